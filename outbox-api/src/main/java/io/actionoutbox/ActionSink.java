@@ -1,0 +1,200 @@
+package io.actionoutbox;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The declaration of one kind of action: how its payload is stored, keyed, ordered and retried.
+ *
+ * <p>A sink is immutable and does no I/O. Start one with {@link #named} and return it from a CDI
+ * producer of any scope. It is an interface only so that CDI can proxy it: do not implement it.
+ *
+ * @param <T> the payload type
+ */
+public interface ActionSink<T> {
+
+  /**
+   * Starts a declaration.
+   *
+   * @param name stored with every action, so a renamed sink leaves its old actions waiting. At most
+   *     128 characters, with no white space or control character.
+   */
+  static <T> Builder<T> named(String name, PayloadCodec<T> codec) {
+    return new Builder<>(name, codec);
+  }
+
+  /** The name that actions are stored under. */
+  String name();
+
+  /** Turns payloads into stored text and back. */
+  PayloadCodec<T> codec();
+
+  /** The name that the handler gives in {@link Handles}. */
+  String handlerName();
+
+  /** The version written with each new action, and the newest that this node delivers. */
+  int handlerVersion();
+
+  /** The de-duplication key of a payload, before it is checked against the limits. */
+  @Nullable String keyOf(T payload);
+
+  /** The lane of a payload that is enqueued under {@code key}. */
+  @Nullable String laneOf(T payload, String key);
+
+  /** What {@link #sourceIdOf} identifies, if the sink declares a source row. */
+  Optional<String> sourceName();
+
+  /** The id of the row that a payload came from, if there is one. */
+  Optional<String> sourceIdOf(T payload);
+
+  /** When a failed action is tried again, and how often. */
+  RetryPolicy retry();
+
+  /** The mode of enqueue calls that name none. */
+  Deduplicate deduplicate();
+
+  /** What a failing action does to the rest of its lane. */
+  LaneOrder laneOrder();
+
+  /** How long one handler call may take. */
+  Duration timeout();
+
+  /** How long a delivered action stays stored. */
+  Duration retention();
+
+  /** A builder that starts from this declaration. */
+  Builder<T> toBuilder();
+
+  /**
+   * Collects a declaration. {@link #handler} and {@link #idempotencyKey} are required. Each method
+   * refuses a bad value at once with an {@link IllegalArgumentException}.
+   *
+   * @param <T> the payload type
+   */
+  final class Builder<T> {
+    private final String name;
+    private final PayloadCodec<T> codec;
+    private @Nullable String handlerName;
+    private int handlerVersion;
+    private @Nullable Function<? super T, @Nullable String> key;
+    private @Nullable Function<? super T, @Nullable String> lane;
+    private @Nullable String sourceName;
+    private Function<? super T, ? extends @Nullable Object> sourceId = payload -> null;
+    private RetryPolicy retry = RetryPolicy.defaults();
+    private Deduplicate deduplicate = Deduplicate.UNTIL_CLEANUP;
+    private LaneOrder laneOrder = LaneOrder.STRICT;
+    private Duration timeout = Duration.ofMinutes(5);
+    private Duration retention = Duration.ofDays(30);
+
+    private Builder(String name, PayloadCodec<T> codec) {
+      this.name = Require.name("The sink name", name);
+      this.codec = Objects.requireNonNull(codec, "codec");
+    }
+
+    /**
+     * Records the row that each action came from, so that an operator can search by it.
+     *
+     * @param name what the id identifies, such as {@code "orderId"}
+     * @param id stored by its {@code toString()}, at most 512 characters; null means no source
+     */
+    public Builder<T> from(String name, Function<? super T, ? extends @Nullable Object> id) {
+      this.sourceName = Require.name("The source name", name);
+      this.sourceId = Objects.requireNonNull(id, "id");
+      return this;
+    }
+
+    /**
+     * Names the handler.
+     *
+     * @param version from 1. Raise it when older code could not read the new payloads: nodes that
+     *     still run the older version then leave them alone.
+     */
+    public Builder<T> handler(String name, int version) {
+      Require.that(version >= 1, "The handler version must be at least 1, but is " + version);
+      this.handlerName = Require.name("The handler name", name);
+      this.handlerVersion = version;
+      return this;
+    }
+
+    /** Derives the key that duplicates share: 1 to 512 characters, compared exactly. */
+    public Builder<T> idempotencyKey(Function<? super T, @Nullable String> key) {
+      this.key = Objects.requireNonNull(key, "key");
+      return this;
+    }
+
+    /**
+     * Derives the lane, at most 512 characters. A lane runs one action at a time, in enqueue order.
+     * By default the key is the lane.
+     */
+    public Builder<T> partitionBy(Function<? super T, @Nullable String> lane) {
+      this.lane = Objects.requireNonNull(lane, "lane");
+      return this;
+    }
+
+    /** Replaces {@link RetryPolicy#defaults()}. */
+    public Builder<T> retry(RetryPolicy retry) {
+      this.retry = Objects.requireNonNull(retry, "retry");
+      return this;
+    }
+
+    /** Replaces {@link Deduplicate#UNTIL_CLEANUP}. */
+    public Builder<T> deduplicate(Deduplicate mode) {
+      this.deduplicate = Objects.requireNonNull(mode, "mode");
+      return this;
+    }
+
+    /** Replaces {@link LaneOrder#STRICT}. */
+    public Builder<T> laneOrder(LaneOrder order) {
+      this.laneOrder = Objects.requireNonNull(order, "order");
+      return this;
+    }
+
+    /** A call that takes longer is interrupted and its attempt fails. By default 5 minutes. */
+    public Builder<T> timeout(Duration timeout) {
+      this.timeout = Require.positive("The timeout", timeout);
+      return this;
+    }
+
+    /**
+     * A delivered action is removed after this time, which frees its key. By default 30 days. Dead
+     * letters are never removed unasked.
+     */
+    public Builder<T> retention(Duration retention) {
+      this.retention = Require.notNegative("The retention", retention);
+      return this;
+    }
+
+    /**
+     * Finishes the declaration.
+     *
+     * @throws IllegalStateException if the handler or the key is missing
+     */
+    public ActionSink<T> build() {
+      if (handlerName == null) {
+        throw new IllegalStateException(
+            "Sink '" + name + "' names no handler: call handler(name, version) on its builder");
+      }
+      if (key == null) {
+        throw new IllegalStateException(
+            "Sink '" + name + "' has no key: call idempotencyKey(function) on its builder");
+      }
+      return new DeclaredSink<>(
+          name,
+          codec,
+          handlerName,
+          handlerVersion,
+          key,
+          lane,
+          sourceName,
+          sourceId,
+          retry,
+          deduplicate,
+          laneOrder,
+          timeout,
+          retention);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package io.actionoutbox;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+record DeclaredSink<T>(
+    String name,
+    PayloadCodec<T> codec,
+    String handlerName,
+    int handlerVersion,
+    Function<? super T, @Nullable String> key,
+    @Nullable Function<? super T, @Nullable String> lane,
+    @Nullable String source,
+    Function<? super T, ? extends @Nullable Object> sourceId,
+    RetryPolicy retry,
+    Deduplicate deduplicate,
+    LaneOrder laneOrder,
+    Duration timeout,
+    Duration retention)
+    implements ActionSink<T> {
+
+  @Override
+  public @Nullable String keyOf(T payload) {
+    return key.apply(payload);
+  }
+
+  @Override
+  public @Nullable String laneOf(T payload, String key) {
+    return lane == null ? key : lane.apply(payload);
+  }
+
+  @Override
+  public Optional<String> sourceName() {
+    return Optional.ofNullable(source);
+  }
+
+  @Override
+  public Optional<String> sourceIdOf(T payload) {
+    Object id = sourceId.apply(payload);
+    return id == null ? Optional.empty() : Optional.of(id.toString());
+  }
+
+  @Override
+  public Builder<T> toBuilder() {
+    Builder<T> builder =
+        ActionSink.named(name, codec)
+            .handler(handlerName, handlerVersion)
+            .idempotencyKey(key)
+            .retry(retry)
+            .deduplicate(deduplicate)
+            .laneOrder(laneOrder)
+            .timeout(timeout)
+            .retention(retention);
+    if (lane != null) {
+      builder.partitionBy(lane);
+    }
+    return source == null ? builder : builder.from(source, sourceId);
+  }
+
+  @Override
+  public String toString() {
+    return "ActionSink[" + name + "]";
+  }
+}

@@ -1,0 +1,45 @@
+package io.actionoutbox;
+
+import java.time.Instant;
+
+/**
+ * One attempt at one action, as its handler sees it.
+ *
+ * @param <T> the payload type
+ */
+public interface Delivery<T> {
+
+  /** The decoded payload. */
+  T payload();
+
+  /** The key that the action was enqueued with. */
+  String key();
+
+  /**
+   * What a receiver should drop repeats by. It stays the same across retries and replays. Under
+   * {@link Deduplicate#UNTIL_CLEANUP} it is {@link #key()}. In the other modes a key may rightly
+   * run again, so it is a random value that belongs to this action alone.
+   */
+  String idempotencyKey();
+
+  /** The lane, in which no other action runs now. */
+  String lane();
+
+  /** Counts from 1, and from 1 again after a replay. Snoozes and crashes do not raise it. */
+  int attempt();
+
+  /** The id by which an operator finds the action. */
+  long actionId();
+
+  /** The name of the sink. */
+  String sink();
+
+  /** The version that wrote the payload, which may be older than the handler's own. */
+  int handlerVersion();
+
+  /** When the action was enqueued, on the database's clock. */
+  Instant enqueuedAt();
+
+  /** When this call will be interrupted, on this JVM's clock. */
+  Instant deadline();
+}

@@ -1,0 +1,42 @@
+package io.actionoutbox;
+
+import java.util.Collection;
+import java.util.Collections;
+
+/**
+ * Records actions in the caller's JTA transaction. An action exists if and only if that transaction
+ * commits, and is delivered afterwards.
+ *
+ * <p>Enqueue flushes the persistence context first, as a query would, so never call it from an
+ * entity callback or listener. It takes no lock that another transaction could wait for.
+ *
+ * <p>Every method checks the whole call before it writes, and throws:
+ *
+ * <ul>
+ *   <li>{@link IllegalStateException} without an active transaction;
+ *   <li>{@link IllegalArgumentException} for an undeclared sink, a null payload or one that cannot
+ *       be encoded, or a key, lane or payload outside the limits;
+ *   <li>{@link OutboxUnavailableException} if the store fails.
+ * </ul>
+ */
+public interface Outbox {
+
+  /** Records one action with the sink's defaults. */
+  default <T> EnqueueReport enqueue(ActionSink<T> sink, T payload) {
+    return enqueue(sink, payload, EnqueueOptions.defaults());
+  }
+
+  /** Records one action. */
+  default <T> EnqueueReport enqueue(ActionSink<T> sink, T payload, EnqueueOptions options) {
+    return enqueueAll(sink, Collections.singletonList(payload), options);
+  }
+
+  /** Records actions in iteration order with the sink's defaults. */
+  default <T> EnqueueReport enqueueAll(ActionSink<T> sink, Collection<? extends T> payloads) {
+    return enqueueAll(sink, payloads, EnqueueOptions.defaults());
+  }
+
+  /** Records actions in iteration order. The options apply to each of them. */
+  <T> EnqueueReport enqueueAll(
+      ActionSink<T> sink, Collection<? extends T> payloads, EnqueueOptions options);
+}

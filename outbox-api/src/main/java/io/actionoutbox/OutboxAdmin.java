@@ -1,0 +1,117 @@
+package io.actionoutbox;
+
+import io.actionoutbox.ops.ActionDetail;
+import io.actionoutbox.ops.ActionInfo;
+import io.actionoutbox.ops.BulkReport;
+import io.actionoutbox.ops.ChangeResult;
+import io.actionoutbox.ops.DeadLetterFilter;
+import io.actionoutbox.ops.DeadLetterGroup;
+import io.actionoutbox.ops.LaneStatus;
+import io.actionoutbox.ops.Page;
+import io.actionoutbox.ops.PageRequest;
+import io.actionoutbox.ops.SinkStatus;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an operator does. Changes hold across the cluster.
+ *
+ * <p>No method joins the caller's transaction: each sees committed actions only, and its change
+ * stays even if the caller rolls back. A sink that no node has ever declared, a bad cursor or text
+ * that could not be stored gives an {@link IllegalArgumentException}, and a failing store an {@link
+ * OutboxUnavailableException}.
+ */
+public interface OutboxAdmin {
+
+  /**
+   * Claims, delivers and settles what is due, and returns when those calls have ended. It also
+   * works where background delivery is switched off. It leaves alone what is paused or is being
+   * delivered already.
+   *
+   * @throws IllegalStateException if this node has no handler for the sink
+   */
+  DrainReport drain(String sink, DrainOptions options);
+
+  /** See {@link #drain(String, DrainOptions)}. */
+  default DrainReport drain(ActionSink<?> sink, DrainOptions options) {
+    return drain(sink.name(), options);
+  }
+
+  /** Drains with {@link DrainOptions#defaults()}. */
+  default DrainReport drain(ActionSink<?> sink) {
+    return drain(sink, DrainOptions.defaults());
+  }
+
+  /** Every sink in the store, by name, whether or not this node declares it. */
+  List<SinkStatus> sinks();
+
+  /** The lanes that have work or are paused. Those that run or are held up longest come first. */
+  Page<LaneStatus> lanes(String sink, PageRequest page);
+
+  /** One action in any state, with its payload and failure history. */
+  Optional<ActionDetail> action(long id);
+
+  /** The stored actions with a key, newest first, from one sink or (null) from all. */
+  Page<ActionInfo> findByKey(@Nullable String sink, String key, PageRequest page);
+
+  /** The stored actions from a source row, newest first, from one sink or (null) from all. */
+  Page<ActionInfo> findBySource(@Nullable String sink, String sourceId, PageRequest page);
+
+  /** The matching dead letters, the most recently failed first. */
+  Page<ActionInfo> deadLetters(DeadLetterFilter filter, PageRequest page);
+
+  /** How many dead letters match: the dry run of a bulk change. */
+  long countDeadLetters(DeadLetterFilter filter);
+
+  /** The up to 100 largest groups of dead letters that share a sink, a reason and a cause. */
+  List<DeadLetterGroup> deadLetterGroups();
+
+  /**
+   * Gives a dead letter fresh attempts under its old idempotency key. It joins the back of its
+   * lane, or the front if the lane halted for it.
+   */
+  ChangeResult replay(long id);
+
+  /**
+   * Replays a dead letter with corrected text. The text first enqueued is kept beside it.
+   *
+   * @throws IllegalArgumentException if the text does not decode or is over the limit
+   * @throws IllegalStateException if this node does not declare the sink at the letter's version
+   */
+  ChangeResult replay(long id, String correctedPayload);
+
+  /** Removes a dead letter, which frees its key and a lane that halted for it. */
+  ChangeResult discard(long id);
+
+  /**
+   * Replays one batch of the matching dead letters, in their original order. Call it again with
+   * {@link BulkReport#next()} until that is null. A letter that fails again meanwhile is not taken
+   * twice.
+   *
+   * @throws IllegalArgumentException if the filter is empty and not {@link
+   *     DeadLetterFilter#everything()}
+   */
+  BulkReport replayAll(DeadLetterFilter filter, PageRequest batch);
+
+  /** Discards one batch of the matching dead letters, in the manner of {@link #replayAll}. */
+  BulkReport discardAll(DeadLetterFilter filter, PageRequest batch);
+
+  /** Ends an action's backoff, snooze or delay. It still waits for its turn in the lane. */
+  ChangeResult retryNow(long id);
+
+  /** Removes a waiting action, which frees its key. */
+  ChangeResult cancel(long id);
+
+  /** Stops new claims. What a node has claimed already may still start within two seconds. */
+  void pause(String sink);
+
+  /** Undoes {@link #pause}. Paused lanes stay paused. */
+  void resume(String sink);
+
+  /** Pauses one lane, whether or not it has work yet. */
+  void pauseLane(String sink, String lane);
+
+  /** Undoes {@link #pauseLane}. */
+  void resumeLane(String sink, String lane);
+}

@@ -1,0 +1,27 @@
+package io.actionoutbox.engine;
+
+import java.time.Duration;
+
+/**
+ * A node's settings, checked by whoever read them.
+ *
+ * @param node the name that operators see on its leases, at most 128 characters
+ * @param workers the handler calls that may run at once. A sink with none running may always start
+ *     one more, so that a hanging sink starves no other.
+ * @param stopGrace how long a stop waits for running handlers before it interrupts them
+ * @param batchSize the most actions that one pass admits, and that one sink has claimed
+ */
+public record Settings(
+    String node,
+    Duration pollInterval,
+    Duration lease,
+    int workers,
+    Duration stopGrace,
+    int batchSize) {
+
+  /** The defaults. */
+  public static Settings defaults(String node) {
+    return new Settings(
+        node, Duration.ofSeconds(1), Duration.ofSeconds(30), 16, Duration.ofSeconds(10), 1000);
+  }
+}

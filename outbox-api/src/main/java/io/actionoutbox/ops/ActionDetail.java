@@ -1,0 +1,14 @@
+package io.actionoutbox.ops;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored action in full.
+ *
+ * @param payload the stored text
+ * @param originalPayload the text first enqueued, if an operator has corrected it
+ * @param failures oldest first, those before a replay included
+ */
+public record ActionDetail(
+    ActionInfo info, String payload, @Nullable String originalPayload, List<Failure> failures) {}

@@ -1,0 +1,31 @@
+package io.actionoutbox.ops;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored action without its payload.
+ *
+ * @param attempts those spent since it was enqueued or last replayed
+ * @param sourceName with {@code sourceId}, the row that it came from, if its sink declares one
+ * @param dueAt the earliest time of its next call; null once it is settled
+ * @param settledAt when it was delivered or dead-lettered
+ * @param reason set for a dead letter
+ * @param cause set for a dead letter: its last failure in short, the same for like failures
+ */
+public record ActionInfo(
+    long id,
+    String sink,
+    String lane,
+    String key,
+    String idempotencyKey,
+    ActionStatus status,
+    int attempts,
+    int handlerVersion,
+    @Nullable String sourceName,
+    @Nullable String sourceId,
+    Instant enqueuedAt,
+    @Nullable Instant dueAt,
+    @Nullable Instant settledAt,
+    @Nullable DeadLetterReason reason,
+    @Nullable String cause) {}

@@ -1,0 +1,17 @@
+package io.actionoutbox.ops;
+
+/** The answer to a change of one action. Only {@link #DONE} has changed anything. */
+public enum ChangeResult {
+  /** The change is committed. */
+  DONE,
+  /** No action has this id. */
+  NOT_FOUND,
+  /** The action is no dead letter; another operator may have replayed it. */
+  NOT_DEAD,
+  /** The action is delivered or dead-lettered already. */
+  SETTLED,
+  /** A node has claimed the action, and its handler may be running. */
+  IN_FLIGHT,
+  /** Another action with this key waits or runs. Replay once that has settled, or discard. */
+  KEY_IN_USE
+}

@@ -1,0 +1,48 @@
+package io.actionoutbox.spi;
+
+import io.actionoutbox.Deduplicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a producer says of an action, apart from its payload. Lengths are in code points.
+ *
+ * @param sink at most 128 long
+ * @param lane at most 512 long, and possibly empty
+ * @param key at most 512 long
+ * @param runKey the idempotency key where that is not {@code key}: 36 ASCII characters
+ * @param payloadBytes the size of the payload in UTF-8
+ * @param sourceName at most 128 long
+ * @param sourceId at most 512 long
+ */
+public record Envelope(
+    String sink,
+    String lane,
+    String key,
+    Deduplicate mode,
+    @Nullable String runKey,
+    int handlerVersion,
+    int payloadBytes,
+    @Nullable String sourceName,
+    @Nullable String sourceId,
+    long enqueuedAt) {
+
+  /** What receivers drop repeats by. */
+  public String idempotencyKey() {
+    return runKey == null ? key : runKey;
+  }
+
+  /** This action after {@link LockedSink#takePayloads} from {@code newer}. */
+  public Envelope withPayloadOf(Envelope newer) {
+    return new Envelope(
+        sink,
+        lane,
+        key,
+        mode,
+        runKey,
+        newer.handlerVersion,
+        newer.payloadBytes,
+        newer.sourceName,
+        newer.sourceId,
+        enqueuedAt);
+  }
+}

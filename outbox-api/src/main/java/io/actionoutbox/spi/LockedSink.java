@@ -1,0 +1,74 @@
+package io.actionoutbox.spi;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One sink under its lock. Reads see this transaction's earlier writes. Writes go by primary key
+ * and never make a producer wait.
+ */
+public interface LockedSink extends SinkReader {
+
+  /** The sink's row when the lock was granted. */
+  SinkRow sink();
+
+  /** Replaces the sink's row. */
+  void saveSink(SinkRow sink);
+
+  /** As {@link StoreReader#outlooks}, for this sink. */
+  Outlook outlook(Ability ability);
+
+  /** The {@code SCHEDULED} actions due at or before {@code time}, by due time and then id. */
+  List<ActionRow> scheduled(long time, int limit);
+
+  /** The actions that hold the keys. One may be listed more than once. */
+  List<ActionRow> holders(KeyScope scope, Collection<KeyProbe> probes);
+
+  /** All {@code HELD} actions that wait for one of these leases, in any order. */
+  List<ActionRow> held(Collection<Long> leaseTokens);
+
+  /** The ids of the oldest {@code DELIVERED} actions settled at or before {@code time}. */
+  List<Long> delivered(long time, int limit);
+
+  /** The matching dead letters with a position in {@code (after, through]}, in position order. */
+  List<ActionRow> deadLettersInOrder(DeadLetterQuery query, long after, long through, int limit);
+
+  /** Writes the {@link Progress} of each action, and nothing else of it. */
+  void updateActions(Collection<ActionRow> actions);
+
+  /**
+   * Gives each action (a key of the map) the content, size, handler version and source of another
+   * (its value). No id is both a key and a value.
+   */
+  void takePayloads(Map<Long, Long> donorByAction);
+
+  /** Replaces a payload, and keeps the present one as the original unless there is one already. */
+  void correctPayload(long id, String payload, int payloadBytes);
+
+  /** Removes the actions and their failures. */
+  void deleteActions(Collection<Long> ids);
+
+  /** Adds to the history, in list order. */
+  void addFailures(List<FailureRow> failures);
+
+  /**
+   * Adds to the counts of dead letters. A missing count is 0, and one that reaches 0 is removed.
+   */
+  void countCauses(Map<Cause, Long> changes);
+
+  /** The covered lanes due at or before {@code time}, by due time and then turn. */
+  List<LaneRow> dueLanes(Ability ability, long time, int limit);
+
+  /** The lanes whose lease ends at or before {@code time}, earliest first. */
+  List<LaneRow> expiredLanes(long time, int limit);
+
+  /** Adds lanes that have no row. */
+  void insertLanes(Collection<LaneRow> lanes);
+
+  /** Replaces the rows of lanes. */
+  void updateLanes(Collection<LaneRow> lanes);
+
+  /** Removes the rows of lanes. */
+  void deleteLanes(Collection<String> names);
+}

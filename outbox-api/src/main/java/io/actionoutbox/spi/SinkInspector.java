@@ -1,0 +1,41 @@
+package io.actionoutbox.spi;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What operators read of one sink. */
+public interface SinkInspector extends SinkReader {
+
+  /** The number of {@code NEW} actions, counted no further than {@code limit}. */
+  long countNew(int limit);
+
+  /**
+   * The earliest due time of a {@code QUEUED} or {@code SCHEDULED} action, or {@link Times#NEVER}.
+   */
+  long earliestDue();
+
+  /** The lanes below {@code (dueAt, turn)}, in falling order of those two. */
+  List<LaneRow> lanesBelow(long dueAt, long turn, int limit);
+
+  /** The actions with this key and an id below {@code id}, in falling id order. */
+  List<ActionRow> withKey(String key, long id, int limit);
+
+  /** The actions with this source id and an id below {@code id}, in falling id order. */
+  List<ActionRow> fromSource(String sourceId, long id, int limit);
+
+  /** The matching dead letters below {@code (settledAt, id)}, in falling order of those two. */
+  List<ActionRow> deadLetters(DeadLetterQuery query, long settledAt, long id, int limit);
+
+  /** The number of matching dead letters. */
+  long countDeadLetters(DeadLetterQuery query);
+
+  /** The largest counts kept by {@link LockedSink#countCauses}. */
+  Map<Cause, Long> causes(int limit);
+
+  /** An action's failures, in the order in which they were added. */
+  List<FailureRow> failures(long id);
+
+  /** What {@link LockedSink#correctPayload} kept. */
+  Optional<String> originalPayload(long id);
+}

@@ -1,0 +1,31 @@
+package io.actionoutbox.spi;
+
+import java.util.Collection;
+import java.util.function.Function;
+
+/**
+ * Where actions are kept. A failure of the store itself is an {@link
+ * io.actionoutbox.OutboxUnavailableException}; what the given work throws passes through unchanged,
+ * after a rollback.
+ */
+public interface Store {
+
+  /**
+   * Writes to a sink in the caller's transaction.
+   *
+   * @throws IllegalStateException if there is no active transaction that the store is part of
+   */
+  Producer producer(String sink);
+
+  /** Creates {@link SinkRow#initial} for each sink without a row. Other nodes may do so at once. */
+  void declare(Collection<String> sinks);
+
+  /**
+   * Runs {@code work} once, in a transaction of its own that holds the declared sink's cluster-wide
+   * lock and sees all that was committed before the lock was granted. Then commits.
+   */
+  <R> R locked(String sink, Function<LockedSink, R> work);
+
+  /** Runs {@code work} in a transaction of its own that only reads and takes no lock. */
+  <R> R read(Function<StoreReader, R> work);
+}

@@ -1,0 +1,21 @@
+package io.actionoutbox.spi;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** The whole store, for polls and operators. */
+public interface StoreReader {
+
+  /** The outlook of each of these declared sinks, in any order. This is all an idle node reads. */
+  List<Outlook> outlooks(Collection<Ability> abilities);
+
+  /** Every sink's row, in any order. */
+  List<SinkRow> sinks();
+
+  /** The action with this id, in whichever sink. */
+  Optional<ActionRow> action(long id);
+
+  /** The reads of one sink. */
+  SinkInspector sink(String name);
+}
