@@ -1,0 +1,27 @@
+package io.actionoutbox.jpa;
+
+import org.jspecify.annotations.Nullable;
+
+/** A column that is written in bulk, and how to get its value from a {@code T}. */
+record Column<T>(String name, Class<?> type, Value<T> value) {
+
+  static <T> Column<T> text(String name, Value<T> value) {
+    return new Column<>(name, String.class, value);
+  }
+
+  static <T> Column<T> bigint(String name, Value<T> value) {
+    return new Column<>(name, Long.class, value);
+  }
+
+  static <T> Column<T> integer(String name, Value<T> value) {
+    return new Column<>(name, Integer.class, value);
+  }
+
+  static <T> Column<T> bool(String name, Value<T> value) {
+    return new Column<>(name, Boolean.class, value);
+  }
+
+  interface Value<T> {
+    @Nullable Object of(T row);
+  }
+}

@@ -1,0 +1,83 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.ops.DeadLetterReason;
+import io.actionoutbox.spi.DeadLetterQuery;
+import io.actionoutbox.spi.State;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The queries for the dead letters of a sink that match a filter. */
+record DeadLetters(Dialect dialect, String sink, DeadLetterQuery query) {
+
+  Sql newestBelow(long settledAt, long id, int limit) {
+    // One upper bound, so that the scan starts at the nearer of the two.
+    Sql below =
+        query.until() <= settledAt
+            ? Sql.of("settled_at < ?", query.until())
+            : dialect.below("settled_at", "id", settledAt, id);
+    return Sql.of(
+        """
+        select ? from ? where ? and settled_at >= ? and ? \
+        order by sink desc, state desc, settled_at desc, id desc limit ?""",
+        ActionRows.COLUMNS,
+        byTime(),
+        matches(),
+        query.since(),
+        below,
+        limit);
+  }
+
+  Sql inOrder(long after, long through, int limit) {
+    return Sql.of(
+        """
+        select ? from ? where ? and ? and lane_position > ? and lane_position <= ? \
+        order by sink, state, lane_position limit ?""",
+        ActionRows.COLUMNS,
+        dialect.via("outbox_action", "outbox_dead_order"),
+        matches(),
+        inPeriod(),
+        after,
+        through,
+        limit);
+  }
+
+  /** The order is there only to choose the index. */
+  Sql count() {
+    return Sql.of(
+        "select count(*) from (select id from ? where ? and ? order by sink, state, settled_at, id) matches",
+        byTime(),
+        matches(),
+        inPeriod());
+  }
+
+  private Sql byTime() {
+    return dialect.via("outbox_action", "outbox_action_settled");
+  }
+
+  private Sql inPeriod() {
+    return Sql.of("settled_at >= ? and settled_at < ?", query.since(), query.until());
+  }
+
+  /** The narrowest condition chooses the index, where each has its own. The others filter. */
+  private Sql matches() {
+    DeadLetterReason reason = query.reason();
+    List<Sql> conditions = new ArrayList<>();
+    require(conditions, "action_key", query.key());
+    require(conditions, "source_id", query.sourceId());
+    require(conditions, "lane", query.lane());
+    require(conditions, "dead_cause", query.cause());
+    require(conditions, "dead_reason", reason == null ? null : reason.code());
+    Sql filter = conditions.isEmpty() ? Sql.of("id > 0") : Sql.join(" and ", conditions);
+    return Sql.of("sink = ? and ? and ?", sink, ActionRows.is(State.DEAD), filter);
+  }
+
+  private void require(List<Sql> conditions, String column, @Nullable String value) {
+    if (value != null) {
+      conditions.add(
+          conditions.isEmpty()
+              ? Sql.of(column + " = ?", value)
+              : Sql.of(column + " is not null and ?", dialect.filter(column, value)));
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.SinkRow;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One database: its statements, its locks, and what it needs to be safe. */
+abstract class Dialect extends Statements {
+
+  /** The dialect of the connected database. */
+  static Dialect of(Jdbc jdbc) {
+    String product = jdbc.call(connection -> connection.getMetaData().getDatabaseProductName());
+    String version = jdbc.call(connection -> connection.getMetaData().getDatabaseProductVersion());
+    return switch (product) {
+      case "PostgreSQL" -> new PostgresDialect();
+      // Either driver reaches either server, and reports its own name.
+      case "MySQL", "MariaDB" ->
+          new MySqlDialect(version.contains("MariaDB") ? "mariadb" : "mysql");
+      case "H2" -> new H2Dialect();
+      case "SQLite" -> new SqliteDialect();
+      default ->
+          throw jdbc.failure(
+              "the database is "
+                  + product
+                  + " "
+                  + version
+                  + ", which is not supported. Use PostgreSQL, MySQL 8, MariaDB, SQLite or H2.");
+    };
+  }
+
+  /** The folder of its SQL files. */
+  abstract String folder();
+
+  /** Refuses settings of the database or the connection under which a guarantee would not hold. */
+  void checkSettings(Jdbc jdbc) {
+    if (jdbc.call(Connection::getTransactionIsolation) == Connection.TRANSACTION_READ_UNCOMMITTED) {
+      throw jdbc.failure(
+          "the data source reads uncommitted rows, so actions would run before their commit."
+              + " Set its isolation level to READ COMMITTED or REPEATABLE READ.");
+    }
+  }
+
+  /** Prepares a transaction that only reads. */
+  void beginRead(Jdbc jdbc) {}
+
+  /**
+   * Takes the sink's lock as the first act of a transaction, and runs {@code work} with the sink's
+   * row, which is absent if the sink was never declared.
+   */
+  <R> R withSinkLock(
+      Jdbc jdbc, String sink, LockLimits limits, Function<Optional<SinkRow>, R> work) {
+    // A real change, so that a transaction whose snapshot is older than the last pass conflicts.
+    jdbc.execute(
+        Sql.of("update outbox_sink set times_locked = times_locked + 1 where sink = ?", sink));
+    return work.apply(jdbc.first(SinkRows.named(sink), SinkRows::read));
+  }
+
+  /** Whether this failure to get a lock only means that another transaction was first. */
+  boolean isContention(SQLException failure) {
+    return false;
+  }
+
+  /** Runs {@code migration} on a connection outside JTA, while no other node migrates. */
+  abstract void withMigrationLock(Jdbc jdbc, Runnable migration);
+
+  Sql dropTable(String table) {
+    return Sql.of("drop table if exists " + table);
+  }
+
+  /** Runs {@code work} in a local transaction on a connection that is in auto-commit mode. */
+  static void inLocalTransaction(Jdbc jdbc, Runnable work) {
+    jdbc.call(
+        connection -> {
+          connection.setAutoCommit(false);
+          try {
+            work.run();
+            connection.commit();
+          } catch (RuntimeException e) {
+            connection.rollback();
+            throw e;
+          } finally {
+            connection.setAutoCommit(true);
+          }
+          return true;
+        });
+  }
+}

@@ -1,0 +1,54 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.Envelope;
+import io.actionoutbox.spi.NewAction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entity that enqueue persists, mapped by {@code META-INF/outbox-orm.xml}. It is public for
+ * persistence providers only: applications neither read nor write it.
+ */
+@SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"}) // The provider reads the fields.
+public class EnqueuedAction {
+  private @Nullable Long id;
+  private @Nullable String sink;
+  private @Nullable String lane;
+  private @Nullable String actionKey;
+  private @Nullable String deduplicate;
+  private @Nullable String runKey;
+  private @Nullable String sourceName;
+  private @Nullable String sourceId;
+  private @Nullable String payload;
+  private @Nullable String traceContext;
+  private int laneHash;
+  private int handlerVersion;
+  private int payloadBytes;
+  private long enqueuedAt;
+  private long dueAt;
+
+  /** For the persistence provider. */
+  protected EnqueuedAction() {}
+
+  /** The id, or 0 until the row is inserted. */
+  long id() {
+    return id == null ? 0 : id;
+  }
+
+  void become(NewAction action) {
+    Envelope envelope = action.envelope();
+    sink = envelope.sink();
+    lane = envelope.lane();
+    actionKey = envelope.key();
+    deduplicate = envelope.mode().name();
+    runKey = envelope.runKey();
+    sourceName = envelope.sourceName();
+    sourceId = envelope.sourceId();
+    payload = action.content().payload();
+    traceContext = action.content().traceContext();
+    laneHash = ActionRows.laneHash(envelope.lane());
+    handlerVersion = envelope.handlerVersion();
+    payloadBytes = envelope.payloadBytes();
+    enqueuedAt = envelope.enqueuedAt();
+    dueAt = action.dueAt();
+  }
+}

@@ -1,0 +1,88 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.OutboxUnavailableException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+
+/** H2. Its lock time-out is short and a stale snapshot conflicts, so both count as contention. */
+final class H2Dialect extends Dialect {
+  private static final int LOCK_TIMEOUT = 50200;
+  private static final int CONCURRENT_UPDATE = 90131;
+  private static final int DEADLOCK = 40001;
+  private static final int DUPLICATE_KEY = 23505;
+  private static final int TABLE_EXISTS = 42101;
+  private static final Duration MIGRATION_POLL = Duration.ofMillis(20);
+
+  @Override
+  String folder() {
+    return "h2";
+  }
+
+  @Override
+  boolean isContention(SQLException failure) {
+    return Set.of(LOCK_TIMEOUT, CONCURRENT_UPDATE, DEADLOCK, DUPLICATE_KEY, TABLE_EXISTS)
+        .contains(failure.getErrorCode());
+  }
+
+  /** DDL commits, which frees every lock that H2 has. A row that lapses stands in for one. */
+  @Override
+  void withMigrationLock(Jdbc jdbc, Runnable migration) {
+    while (!tryMigrationLock(jdbc)) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw jdbc.failure("it was interrupted while another node migrated.");
+      }
+      LockSupport.parkNanos(MIGRATION_POLL.toNanos());
+    }
+    try (Finally released = () -> jdbc.execute(Sql.of("delete from outbox_migration_lock"))) {
+      migration.run();
+    }
+  }
+
+  private boolean tryMigrationLock(Jdbc jdbc) {
+    try {
+      jdbc.execute(
+          Sql.of(
+              "create table if not exists outbox_migration_lock (id integer primary key, lapses_at timestamp with time zone)"));
+      jdbc.execute(Sql.of("delete from outbox_migration_lock where lapses_at < current_timestamp"));
+      jdbc.execute(
+          Sql.of(
+              "insert into outbox_migration_lock values (1, current_timestamp + interval '30' second)"));
+      return true;
+    } catch (OutboxUnavailableException e) {
+      if (e.getCause() instanceof SQLException cause && isContention(cause)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /** CURRENT_TIMESTAMP stands still for a whole transaction. */
+  @Override
+  Sql clock() {
+    return Sql.of(
+        """
+        (select cast(extract(epoch from executing_statement_start) * 1000000 as bigint) \
+        from information_schema.sessions where session_id = session_id())""");
+  }
+
+  @Override
+  Sql via(String table, String index) {
+    return Sql.of(table + " use index (" + index + ")");
+  }
+
+  @Override
+  Sql upsert(Table<?> table, Sql source) {
+    return Sql.of(
+        "merge into %s (%s) key (%s) ?"
+            .formatted(table.name(), table.columnNames(), table.keyNames()),
+        source);
+  }
+
+  @Override
+  Sql declare(String sink) {
+    return Sql.of(
+        "insert into outbox_sink (sink) select ? where not exists (?)", sink, SinkRows.named(sink));
+  }
+}

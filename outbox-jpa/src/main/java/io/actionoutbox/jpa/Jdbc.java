@@ -1,0 +1,110 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.OutboxUnavailableException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs statements on a connection that someone else opened and will commit and close. */
+final class Jdbc {
+  private final Connection connection;
+  private final String operation;
+
+  /** {@code operation} names the work in failures, as {@link OutboxUnavailableException} asks. */
+  Jdbc(Connection connection, String operation) {
+    this.connection = connection;
+    this.operation = operation;
+  }
+
+  <T> List<T> list(Sql query, Reader<T> reader) {
+    try (PreparedStatement statement = connection.prepareStatement(query.text())) {
+      bind(statement, query);
+      try (ResultSet rows = statement.executeQuery()) {
+        List<T> result = new ArrayList<>();
+        while (rows.next()) {
+          result.add(reader.read(rows));
+        }
+        return result;
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  <T> List<T> list(List<Sql> queries, Reader<T> reader) {
+    List<T> result = new ArrayList<>();
+    queries.forEach(query -> result.addAll(list(query, reader)));
+    return result;
+  }
+
+  <T> Optional<T> first(Sql query, Reader<T> reader) {
+    return list(query, reader).stream().findFirst();
+  }
+
+  /** The result of a query that always has one row with one number. */
+  long number(Sql query) {
+    return list(query, row -> row.getLong(1)).get(0);
+  }
+
+  void execute(Sql sql) {
+    try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+      bind(statement, sql);
+      statement.execute();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Runs statements that differ only in their values as one batch. */
+  void batch(List<Sql> statements) {
+    if (statements.isEmpty()) {
+      return;
+    }
+    try (PreparedStatement statement = connection.prepareStatement(statements.get(0).text())) {
+      for (Sql sql : statements) {
+        bind(statement, sql);
+        statement.addBatch();
+      }
+      statement.executeBatch();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** For what JDBC offers beside statements. */
+  <R> R call(Call<R> call) {
+    try {
+      return call.on(connection);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** A failure of this operation that the database did not report itself. */
+  OutboxUnavailableException failure(String reason) {
+    return new OutboxUnavailableException(operation, reason, null);
+  }
+
+  private OutboxUnavailableException failure(SQLException cause) {
+    return new OutboxUnavailableException(operation, String.valueOf(cause.getMessage()), cause);
+  }
+
+  private static void bind(PreparedStatement statement, Sql sql) throws SQLException {
+    int index = 1;
+    for (Object value : sql.values()) {
+      statement.setObject(index++, value);
+    }
+  }
+
+  interface Reader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  interface Call<R> {
+    R on(Connection connection) throws SQLException;
+  }
+}

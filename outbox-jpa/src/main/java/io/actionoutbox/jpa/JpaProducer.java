@@ -1,0 +1,145 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.KeyScope;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.NewAction;
+import io.actionoutbox.spi.Producer;
+import io.actionoutbox.spi.State;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceException;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/** One sink, through the application's entity manager and in its transaction. */
+record JpaProducer(
+    EntityManager entityManager,
+    TransactionSynchronizationRegistry registry,
+    Provider provider,
+    Dialect dialect,
+    String sink)
+    implements Producer {
+
+  /** The most entities that are in the caller's persistence context at once. */
+  private static final int ENTITIES_PER_FLUSH = 500;
+
+  private static final int CLOCK_COLUMN = 24;
+
+  @Override
+  public Sighting look(KeyScope scope, Collection<KeyProbe> probes) {
+    // What the caller's own changes throw is the caller's to see, unchanged.
+    entityManager.flush();
+    return query(jdbc -> sight(jdbc, new KeyLookup(sink, scope, State.NEW), probes));
+  }
+
+  private Sighting sight(Jdbc jdbc, KeyLookup lookup, Collection<KeyProbe> probes) {
+    if (probes.isEmpty()) {
+      return new Sighting(jdbc.number(Sql.of("select ?", dialect.clock())), List.of());
+    }
+    // The outer join brings the clock even where nothing holds a key.
+    List<Sql> queries =
+        dialect.perChunk(
+            probes,
+            chunk ->
+                Sql.of(
+                    "select holder.*, ? from (select 1 as one) anchor left join (?) holder on 1 = 1",
+                    dialect.clock(),
+                    dialect.holders(lookup, chunk)));
+    List<ActionRow> holders = new ArrayList<>();
+    List<Long> clock =
+        jdbc.list(
+            queries,
+            row -> {
+              if (row.getObject(1) != null) {
+                holders.add(ActionRows.read(row));
+              }
+              return row.getLong(CLOCK_COLUMN);
+            });
+    return new Sighting(Collections.max(clock), holders);
+  }
+
+  @Override
+  public List<LaneRow> lanes(Collection<String> names) {
+    List<Sql> queries = dialect.perChunk(names, chunk -> dialect.lanes(sink, chunk));
+    return queries.isEmpty() ? List.of() : query(jdbc -> jdbc.list(queries, LaneRows::read));
+  }
+
+  @Override
+  public void insert(List<NewAction> actions) {
+    try {
+      for (int from = 0; from < actions.size(); from += ENTITIES_PER_FLUSH) {
+        persist(actions.subList(from, Math.min(actions.size(), from + ENTITIES_PER_FLUSH)));
+      }
+    } catch (PersistenceException e) {
+      throw new OutboxUnavailableException(operation(), Failures.reason(e), e);
+    }
+  }
+
+  private void persist(List<NewAction> actions) {
+    List<EnqueuedAction> entities = new ArrayList<>();
+    for (NewAction action : actions) {
+      EnqueuedAction entity = new EnqueuedAction();
+      entity.become(action);
+      entityManager.persist(entity);
+      entities.add(entity);
+    }
+    // Hibernate has inserted them by now. EclipseLink waits for a flush.
+    if (entities.stream().anyMatch(entity -> entity.id() == 0)) {
+      entityManager.flush();
+    }
+    restoreCallOrder(entities, actions);
+    entities.forEach(entityManager::detach);
+  }
+
+  /**
+   * EclipseLink inserts in no particular order. A flush for each entity would cost a walk of the
+   * caller's whole persistence context each time, so the rows swap their contents instead.
+   */
+  private void restoreCallOrder(List<EnqueuedAction> entities, List<NewAction> actions) {
+    List<EnqueuedAction> byId =
+        entities.stream().sorted(Comparator.comparingLong(EnqueuedAction::id)).toList();
+    if (!byId.equals(entities)) {
+      for (int i = 0; i < byId.size(); i++) {
+        byId.get(i).become(actions.get(i));
+      }
+      entityManager.flush();
+    }
+  }
+
+  @Override
+  public void afterCommit(Runnable callback) {
+    registry.registerInterposedSynchronization(
+        new Synchronization() {
+          @Override
+          public void beforeCompletion() {}
+
+          @Override
+          public void afterCompletion(int status) {
+            if (status == Status.STATUS_COMMITTED) {
+              callback.run();
+            }
+          }
+        });
+  }
+
+  private <R> R query(Function<Jdbc, R> work) {
+    return Failures.asUnavailable(
+        operation(),
+        () ->
+            provider.inTransaction(
+                entityManager, connection -> work.apply(new Jdbc(connection, operation()))));
+  }
+
+  private String operation() {
+    return "enqueue to sink " + sink;
+  }
+}

@@ -1,0 +1,53 @@
+package io.actionoutbox.jpa;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One of the shipped SQL files. */
+record Migration(int version, String path) {
+  /** In version order. A folder inside a jar cannot be listed on every server. */
+  private static final List<String> FILES = List.of("V1__create_outbox.sql");
+
+  private static final Pattern STATEMENT_END = Pattern.compile(";\\R(\\R|\\z)");
+  private static final Pattern COMMENT = Pattern.compile("(?m)^--.*\\R");
+  private static final Pattern TABLE = Pattern.compile("create table if not exists (\\w+)");
+  private static final Pattern INDEX = Pattern.compile("index (?:if not exists )?(outbox_\\w+)");
+
+  static List<Migration> all(Dialect dialect) {
+    return IntStream.range(0, FILES.size())
+        .mapToObj(
+            i -> new Migration(i + 1, "META-INF/outbox/" + dialect.folder() + "/" + FILES.get(i)))
+        .toList();
+  }
+
+  /** A statement ends with a semicolon and an empty line. The last one records the version. */
+  List<String> statements() {
+    return STATEMENT_END.splitAsStream(text()).toList();
+  }
+
+  Stream<String> tables() {
+    return TABLE.matcher(text()).results().map(match -> match.group(1));
+  }
+
+  Stream<String> indexes() {
+    return INDEX.matcher(text()).results().map(match -> match.group(1));
+  }
+
+  private String text() {
+    try (InputStream file =
+        Objects.requireNonNull(Migration.class.getResourceAsStream("/" + path), path)) {
+      return COMMENT
+          .matcher(new String(file.readAllBytes(), StandardCharsets.UTF_8))
+          .replaceAll("");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package io.actionoutbox.jpa;
+
+import static java.util.stream.Collectors.joining;
+
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.SinkRow;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * MySQL and MariaDB. Under REPEATABLE READ a write locks every index range that it reads, which
+ * would block producers and other sinks, so each write is forced onto whole primary keys.
+ */
+final class MySqlDialect extends Dialect {
+  /** Lock names are server-wide, and at most 64 characters long. */
+  private static final Sql MIGRATION_LOCK = Sql.of("concat('outbox:', left(database(), 57))");
+
+  private static final int MIGRATION_WAIT_SECONDS = 600;
+
+  private final String folder;
+
+  MySqlDialect(String folder) {
+    this.folder = folder;
+  }
+
+  @Override
+  String folder() {
+    return folder;
+  }
+
+  @Override
+  void checkSettings(Jdbc jdbc) {
+    super.checkSettings(jdbc);
+    if (jdbc.call(Connection::getTransactionIsolation) == Connection.TRANSACTION_SERIALIZABLE) {
+      throw jdbc.failure(
+          "at SERIALIZABLE every read takes locks, so business transactions would wait for each other."
+              + " Set the data source's isolation level to READ COMMITTED or REPEATABLE READ.");
+    }
+  }
+
+  /** A snapshot starts with the first plain read of a table, which here follows the lock. */
+  @Override
+  <R> R withSinkLock(
+      Jdbc jdbc, String sink, LockLimits limits, Function<Optional<SinkRow>, R> work) {
+    Sql restore =
+        jdbc.list(
+                Sql.of(
+                    "select @@session.wait_timeout, @@session.net_write_timeout, @@session.innodb_lock_wait_timeout"),
+                row -> timeouts(row.getLong(1), row.getLong(2), row.getLong(3)))
+            .get(0);
+    long silence = seconds(limits.silence());
+    jdbc.execute(timeouts(silence, silence, seconds(limits.patience())));
+    try (Finally restored = () -> jdbc.execute(restore)) {
+      return work.apply(jdbc.first(Sql.of("? for update", SinkRows.named(sink)), SinkRows::read));
+    }
+  }
+
+  @Override
+  boolean isContention(SQLException failure) {
+    return "40001".equals(failure.getSQLState());
+  }
+
+  @Override
+  void withMigrationLock(Jdbc jdbc, Runnable migration) {
+    if (jdbc.number(Sql.of("select get_lock(?, ?)", MIGRATION_LOCK, MIGRATION_WAIT_SECONDS)) != 1) {
+      throw jdbc.failure("another node has been migrating for " + MIGRATION_WAIT_SECONDS + " s.");
+    }
+    try (Finally released = () -> jdbc.execute(Sql.of("do release_lock(?)", MIGRATION_LOCK))) {
+      migration.run();
+    }
+  }
+
+  @Override
+  Sql clock() {
+    return Sql.of("timestampdiff(microsecond, '1970-01-01 00:00:00', utc_timestamp(6))");
+  }
+
+  @Override
+  Sql via(String table, String index) {
+    return Sql.of(table + " force index (" + index + ")");
+  }
+
+  @Override
+  Sql byKey(String table) {
+    return via(table, "primary");
+  }
+
+  /** Every query names its index, and a write needs the whole key. */
+  @Override
+  Sql filter(String column, String value) {
+    return Sql.of(column + " = ?", value);
+  }
+
+  /** A comparison of rows would not become a range of the index. */
+  @Override
+  Sql below(String major, String minor, long majorValue, long minorValue) {
+    return Sql.of(
+        "(%1$s < ? or (%1$s = ? and %2$s < ?))".formatted(major, minor),
+        majorValue,
+        majorValue,
+        minorValue);
+  }
+
+  @Override
+  Sql delete(String table, Sql condition) {
+    return Sql.of("delete " + table + " from ? where ?", byKey(table), condition);
+  }
+
+  @Override
+  Sql upsert(Table<?> table, Sql source) {
+    return Sql.of(
+        "? on duplicate key update " + table.assignments("%1$s = values(%1$s)"),
+        insert(table, source));
+  }
+
+  @Override
+  Sql declare(String sink) {
+    return Sql.of(
+        "insert into outbox_sink (sink) values (?) on duplicate key update sink = sink", sink);
+  }
+
+  /** A JDBC batch would cost a round trip for each row. */
+  @Override
+  void updateProgress(Jdbc jdbc, Collection<ActionRow> actions) {
+    Table<ActionRow> table = ActionRows.PROGRESS;
+    String header =
+        table.columns().stream().map(column -> "null as " + column.name()).collect(joining(", "));
+    String update =
+        """
+        update (select %s from dual where false union all ?) changed \
+        straight_join outbox_action a force index (primary) on a.id = changed.id set %s"""
+            .formatted(header, table.assignments("a.%1$s = changed.%1$s"));
+    for (List<ActionRow> rows : chunks(actions)) {
+      List<Sql> selects = rows.stream().map(row -> Sql.of("select ?", table.values(row))).toList();
+      jdbc.execute(Sql.of(update, Sql.join(" union all ", selects)));
+    }
+  }
+
+  @Override
+  Sql takePayload(long action, long donor) {
+    return Sql.of(
+        """
+        update outbox_action a, outbox_action donor set a.payload = donor.payload, \
+        a.trace_context = donor.trace_context, a.payload_bytes = donor.payload_bytes, \
+        a.handler_version = donor.handler_version, a.source_name = donor.source_name, \
+        a.source_id = donor.source_id where a.id = ? and donor.id = ?""",
+        action,
+        donor);
+  }
+
+  private static Sql timeouts(long idle, long write, long lock) {
+    return Sql.of(
+        "set session wait_timeout = ?, net_write_timeout = ?, innodb_lock_wait_timeout = ?",
+        idle,
+        write,
+        lock);
+  }
+
+  private static long seconds(Duration duration) {
+    return duration.plusMillis(999).toSeconds();
+  }
+}

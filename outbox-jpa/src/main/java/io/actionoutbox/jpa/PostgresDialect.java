@@ -1,0 +1,179 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.SinkRow;
+import java.lang.reflect.Array;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PostgreSQL. A collection is one array parameter, however large.
+ *
+ * <p>A queue's statistics are always stale and there are no index hints. So the store's own
+ * transactions rule out table scans and sorts, and each query is written to fit just one index.
+ */
+final class PostgresDialect extends Dialect {
+  private static final Sql BEGIN =
+      Sql.of(
+          """
+          set transaction isolation level read committed; \
+          select set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true), \
+          set_config('enable_sort', 'off', true), set_config('enable_incremental_sort', 'off', true), \
+          set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)""");
+
+  /** "outbox" in ASCII. */
+  private static final long MIGRATION_LOCK = 0x6f7574626f78L;
+
+  @Override
+  String folder() {
+    return "postgresql";
+  }
+
+  @Override
+  void checkSettings(Jdbc jdbc) {
+    String encoding = jdbc.list(Sql.of("show server_encoding"), row -> row.getString(1)).get(0);
+    if (!encoding.equals("UTF8") && !encoding.equals("SQL_ASCII")) {
+      throw jdbc.failure(
+          "the database's encoding is "
+              + encoding
+              + ", so a character outside it would abort the business transaction that enqueues it."
+              + " Use a database created with ENCODING 'UTF8'.");
+    }
+  }
+
+  @Override
+  void beginRead(Jdbc jdbc) {
+    jdbc.execute(BEGIN);
+  }
+
+  @Override
+  <R> R withSinkLock(
+      Jdbc jdbc, String sink, LockLimits limits, Function<Optional<SinkRow>, R> work) {
+    String silence = Long.toString(limits.silence().toMillis());
+    // The TCP time-out covers a holder that freezes while the server is sending it rows.
+    jdbc.execute(
+        Sql.of(
+            """
+            ?, set_config('idle_in_transaction_session_timeout', ?, true), \
+            set_config('tcp_user_timeout', ?, true), set_config('lock_timeout', ?, true)""",
+            BEGIN,
+            silence,
+            silence,
+            Long.toString(limits.patience().toMillis())));
+    return work.apply(jdbc.first(Sql.of("? for update", SinkRows.named(sink)), SinkRows::read));
+  }
+
+  @Override
+  boolean isContention(SQLException failure) {
+    return "40001".equals(failure.getSQLState());
+  }
+
+  @Override
+  void withMigrationLock(Jdbc jdbc, Runnable migration) {
+    inLocalTransaction(
+        jdbc,
+        () -> {
+          jdbc.execute(Sql.of("set transaction isolation level read committed"));
+          jdbc.execute(Sql.of("select pg_advisory_xact_lock(?)", MIGRATION_LOCK));
+          migration.run();
+        });
+  }
+
+  @Override
+  Sql dropTable(String table) {
+    return Sql.of("? cascade", super.dropTable(table));
+  }
+
+  @Override
+  Sql clock() {
+    return Sql.of("(date_part('epoch', clock_timestamp()) * 1000000)::bigint");
+  }
+
+  @Override
+  Sql via(String table, String index) {
+    return Sql.of(table);
+  }
+
+  @Override
+  Sql upsert(Table<?> table, Sql source) {
+    return insertOnConflict(table, source);
+  }
+
+  @Override
+  Sql declare(String sink) {
+    return Sql.of("insert into outbox_sink (sink) values (?) on conflict do nothing", sink);
+  }
+
+  @Override
+  <T> List<List<T>> chunks(Collection<T> items) {
+    return items.isEmpty() ? List.of() : List.of(List.copyOf(items));
+  }
+
+  @Override
+  Sql in(String column, List<?> values) {
+    return Sql.of(column + " = any (?)", array(values.get(0).getClass(), values, value -> value));
+  }
+
+  @Override
+  <T> Sql source(Table<T> table, List<T> rows) {
+    List<Sql> arrays =
+        table.columns().stream().map(column -> array(column.type(), rows, column.value())).toList();
+    return Sql.of("select * from unnest(?)", Sql.join(", ", arrays));
+  }
+
+  @Override
+  void updateProgress(Jdbc jdbc, Collection<ActionRow> actions) {
+    Table<ActionRow> table = ActionRows.PROGRESS;
+    // With a plain "=", a table thought to be empty would be read in full to drive the join.
+    String update =
+        "update outbox_action a set %s from (?) changed (%s) where a.id = any (array[changed.id])"
+            .formatted(table.assignments("%1$s = changed.%1$s"), table.columnNames());
+    perChunk(actions, rows -> Sql.of(update, source(table, rows))).forEach(jdbc::execute);
+  }
+
+  @Override
+  Sql lanes(String sink, List<String> names) {
+    return Sql.of(
+        "select ? from outbox_lanes(?, ?)",
+        LaneRows.COLUMNS,
+        sink,
+        array(String.class, names, name -> name));
+  }
+
+  @Override
+  Sql heads(String sink, List<String> lanes, int perLane) {
+    return Sql.of(
+        "select head.* from unnest(?) wanted (name), lateral (?) head",
+        array(String.class, lanes, lane -> lane),
+        head(sink, Sql.of("wanted.name"), perLane));
+  }
+
+  @Override
+  Sql holders(KeyLookup lookup, List<KeyProbe> probes) {
+    List<KeyProbe> inLanes = lookup.inLane() ? probes : List.of();
+    return Sql.of(
+        "select ? from outbox_holders(?, ?, ?, ?, ?, ?, ?)",
+        ActionRows.COLUMNS,
+        lookup.sink(),
+        array(String.class, probes, KeyProbe::key),
+        array(String.class, inLanes, KeyProbe::lane),
+        array(Integer.class, inLanes, probe -> ActionRows.laneHash(probe.lane())),
+        lookup.first(),
+        lookup.last(),
+        lookup.scope().limit());
+  }
+
+  /** The driver binds a Java array itself, so no pool's wrapper has to pass on createArrayOf. */
+  private static <T> Sql array(Class<?> type, List<T> rows, Column.Value<T> value) {
+    @Nullable Object[] array = (Object[]) Array.newInstance(type, rows.size());
+    for (int i = 0; i < array.length; i++) {
+      array[i] = value.of(rows.get(i));
+    }
+    return Sql.of(type == String.class ? "?::text[]" : "?", (Object) array);
+  }
+}

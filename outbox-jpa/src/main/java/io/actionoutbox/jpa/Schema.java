@@ -1,0 +1,163 @@
+package io.actionoutbox.jpa;
+
+import static java.util.stream.Collectors.joining;
+
+import io.actionoutbox.OutboxUnavailableException;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Brings the tables to the version that this code knows, or says why it cannot. */
+final class Schema {
+  private static final System.Logger LOG = System.getLogger(Schema.class.getName());
+  private static final String ACTIONS = "outbox_action";
+  private static final String VERSIONS = "outbox_schema";
+
+  /** The entity does not map it, so a table that the provider generated lacks it. */
+  private static final String COLUMN_OF_OURS = "queue_position";
+
+  private final Jdbc jdbc;
+  private final Dialect dialect;
+  private final Catalog catalog;
+  private final List<Migration> migrations;
+
+  private Schema(Jdbc jdbc) {
+    this.jdbc = jdbc;
+    this.dialect = Dialect.of(jdbc);
+    this.catalog = new Catalog(jdbc);
+    this.migrations = Migration.all(dialect);
+  }
+
+  /** Needs a connection outside JTA, because MySQL refuses DDL in an XA transaction. */
+  static Dialect prepare(Connection lent, SchemaMode mode) {
+    Jdbc jdbc = new Jdbc(lent, JpaStore.OPENING);
+    return jdbc.call(
+        connection -> {
+          boolean autoCommit = connection.getAutoCommit();
+          connection.setAutoCommit(true);
+          try {
+            Schema schema = new Schema(jdbc);
+            schema.prepare(mode);
+            return schema.dialect;
+          } finally {
+            connection.setAutoCommit(autoCommit);
+          }
+        });
+  }
+
+  private void prepare(SchemaMode mode) {
+    dialect.checkSettings(jdbc);
+    List<Migration> pending = pending();
+    if (!pending.isEmpty()) {
+      if (mode == SchemaMode.VALIDATE) {
+        throw jdbc.failure(whatToApply(pending));
+      }
+      dialect.withMigrationLock(jdbc, this::migrate);
+    }
+    checkIndexes();
+  }
+
+  private List<Migration> pending() {
+    int version = hasOurActionTable() ? version() : 0;
+    return migrations.stream().filter(migration -> migration.version() > version).toList();
+  }
+
+  private boolean hasOurActionTable() {
+    return catalog.columns(ACTIONS).contains(COLUMN_OF_OURS);
+  }
+
+  /** The version of the tables, which this code can run on once it has applied what it has. */
+  private int version() {
+    if (catalog.columns(VERSIONS).isEmpty()) {
+      return 0;
+    }
+    int version = (int) jdbc.number(Sql.of("select max(version) from outbox_schema"));
+    long needed = jdbc.number(Sql.of("select max(compatible_from) from outbox_schema"));
+    if (needed > migrations.size()) {
+      throw jdbc.failure(
+          "its tables are at schema version %d and need a library that knows version %d, but this one knows version %d. Deploy the newer library."
+              .formatted(version, needed, migrations.size()));
+    }
+    return version;
+  }
+
+  private String whatToApply(List<Migration> pending) {
+    String files = pending.stream().map(Migration::path).collect(joining(", then "));
+    String fix = "Apply " + files + " from the outbox-jpa jar, or set outbox.schema=migrate.";
+    return catalog.columns(ACTIONS).isEmpty() || hasOurActionTable()
+        ? "its tables are missing or out of date, and outbox.schema=validate changes none. " + fix
+        : "the table outbox_action was not made by the outbox's SQL, and lacks its columns and indexes."
+            + " Turn the persistence unit's schema generation off and drop the outbox_ tables. "
+            + fix;
+  }
+
+  /** Looks again, since another node may have held the lock first. */
+  private void migrate() {
+    if (!hasOurActionTable()) {
+      dropRemains();
+    }
+    for (Migration migration : pending()) {
+      try {
+        migration.statements().forEach(statement -> jdbc.execute(Sql.of(statement)));
+      } catch (OutboxUnavailableException e) {
+        throw new OutboxUnavailableException(
+            "apply " + migration.path(),
+            Failures.reason(e)
+                + " If the account may not change the schema, apply that file from the outbox-jpa jar with one that may.",
+            e);
+      }
+      LOG.log(System.Logger.Level.INFO, "Applied {0}", migration.path());
+    }
+  }
+
+  /**
+   * The unit's schema generation has dropped the actions or put a table of its own in their place.
+   * Lanes and counts of actions that are gone must go too. The action table goes last, so that a
+   * run that is cut off is recognised again.
+   */
+  private void dropRemains() {
+    if (!catalog.columns(ACTIONS).isEmpty()
+        && jdbc.first(Sql.of("select 1 from outbox_action limit 1"), row -> true).isPresent()) {
+      throw jdbc.failure(
+          "the table outbox_action was not made by the outbox's SQL, and it has rows."
+              + " Rename or drop it, and the outbox will create its own.");
+    }
+    List<String> tables = new ArrayList<>(tables());
+    Collections.reverse(tables);
+    tables.stream()
+        .filter(table -> !catalog.columns(table).isEmpty())
+        .forEach(table -> jdbc.execute(dialect.dropTable(table)));
+  }
+
+  private List<String> tables() {
+    return migrations.stream().flatMap(Migration::tables).toList();
+  }
+
+  private void checkIndexes() {
+    Set<String> present = new HashSet<>();
+    for (String table : tables()) {
+      if (catalog.columns(table).isEmpty()) {
+        throw lacking("table " + table, migrations.get(0));
+      }
+      present.addAll(catalog.indexes(table));
+    }
+    for (Migration migration : migrations) {
+      List<String> missing = migration.indexes().filter(index -> !present.contains(index)).toList();
+      if (!missing.isEmpty()) {
+        throw lacking("index " + String.join(", ", missing), migration);
+      }
+    }
+  }
+
+  private OutboxUnavailableException lacking(String what, Migration source) {
+    return jdbc.failure(
+        "the database lacks the "
+            + what
+            + ". Create it as in "
+            + source.path()
+            + " of the outbox-jpa jar.");
+  }
+}

@@ -1,0 +1,52 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.ops.SinkStatus.Totals;
+import io.actionoutbox.spi.SinkRow;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** How sinks lie in {@code outbox_sink}. */
+final class SinkRows {
+  static final Sql SELECT =
+      Sql.of(
+          """
+          select sink, sequence_number, paused, waiting, dead, total_enqueued, total_absorbed, \
+          total_delivered, total_retried, total_dead_lettered from outbox_sink""");
+
+  private SinkRows() {}
+
+  static Sql named(String sink) {
+    return Sql.of("? where sink = ?", SELECT, sink);
+  }
+
+  static SinkRow read(ResultSet row) throws SQLException {
+    Totals totals =
+        new Totals(row.getLong(6), row.getLong(7), row.getLong(8), row.getLong(9), row.getLong(10));
+    return new SinkRow(
+        row.getString(1),
+        row.getLong(2),
+        row.getBoolean(3),
+        row.getLong(4),
+        row.getLong(5),
+        totals);
+  }
+
+  static Sql update(SinkRow sink) {
+    Totals totals = sink.totals();
+    return Sql.of(
+        """
+        update outbox_sink set sequence_number = ?, paused = ?, waiting = ?, dead = ?, \
+        total_enqueued = ?, total_absorbed = ?, total_delivered = ?, total_retried = ?, \
+        total_dead_lettered = ? where sink = ?""",
+        sink.sequence(),
+        sink.paused(),
+        sink.waiting(),
+        sink.dead(),
+        totals.enqueued(),
+        totals.absorbed(),
+        totals.delivered(),
+        totals.retried(),
+        totals.deadLettered(),
+        sink.name());
+  }
+}

@@ -1,0 +1,191 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.Ability;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Cause;
+import io.actionoutbox.spi.DeadLetterQuery;
+import io.actionoutbox.spi.FailureRow;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.KeyScope;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.LockedSink;
+import io.actionoutbox.spi.Outlook;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.State;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** One sink, in the transaction that holds its lock. */
+final class SqlLockedSink extends SqlSinkReader implements LockedSink {
+  private static final Table<FailureRow> FAILURES =
+      new Table<>(
+          "outbox_failure",
+          List.of(),
+          List.of(
+              Column.bigint("action_id", FailureRow::actionId),
+              Column.integer("attempt", FailureRow::attempt),
+              Column.bigint("failed_at", FailureRow::at),
+              Column.text("detail", FailureRow::detail),
+              Column.text("stack_trace", FailureRow::stackTrace)));
+
+  private final SinkRow row;
+
+  SqlLockedSink(Jdbc jdbc, Dialect dialect, SinkRow row) {
+    super(jdbc, dialect, row.name());
+    this.row = row;
+  }
+
+  @Override
+  public SinkRow sink() {
+    return row;
+  }
+
+  @Override
+  public void saveSink(SinkRow changed) {
+    jdbc.execute(SinkRows.update(changed));
+  }
+
+  @Override
+  public Outlook outlook(Ability ability) {
+    return jdbc.list(queues.outlook(ability), Queues::readOutlook).get(0);
+  }
+
+  @Override
+  public List<ActionRow> scheduled(long time, int limit) {
+    return jdbc.list(
+        queues.due(ActionRows.COLUMNS, State.SCHEDULED, time, limit), ActionRows::read);
+  }
+
+  @Override
+  public List<ActionRow> holders(KeyScope scope, Collection<KeyProbe> probes) {
+    KeyLookup lookup = new KeyLookup(sink, scope, State.SCHEDULED);
+    return jdbc.list(
+        dialect.perChunk(probes, chunk -> dialect.holders(lookup, chunk)), ActionRows::read);
+  }
+
+  @Override
+  public List<ActionRow> held(Collection<Long> leaseTokens) {
+    return jdbc.list(
+        dialect.perChunk(
+            leaseTokens,
+            tokens ->
+                Sql.of(
+                    "select ? from ? where ? and ? and ? order by held_for",
+                    ActionRows.COLUMNS,
+                    dialect.via("outbox_action", "outbox_action_held"),
+                    dialect.in("held_for", tokens),
+                    ActionRows.is(State.HELD),
+                    dialect.filter("sink", sink))),
+        ActionRows::read);
+  }
+
+  @Override
+  public List<Long> delivered(long time, int limit) {
+    return jdbc.list(queues.delivered(Sql.of("id"), time, limit), id -> id.getLong(1));
+  }
+
+  @Override
+  public List<ActionRow> deadLettersInOrder(
+      DeadLetterQuery query, long after, long through, int limit) {
+    return jdbc.list(
+        new DeadLetters(dialect, sink, query).inOrder(after, through, limit), ActionRows::read);
+  }
+
+  @Override
+  public void updateActions(Collection<ActionRow> actions) {
+    dialect.updateProgress(jdbc, actions);
+  }
+
+  @Override
+  public void takePayloads(Map<Long, Long> donorByAction) {
+    jdbc.batch(
+        donorByAction.entrySet().stream()
+            .map(pair -> dialect.takePayload(pair.getKey(), pair.getValue()))
+            .toList());
+  }
+
+  @Override
+  public void correctPayload(long id, String payload, int payloadBytes) {
+    // The original comes first because MySQL assigns from left to right.
+    jdbc.execute(
+        Sql.of(
+            """
+            update outbox_action set original_payload = coalesce(original_payload, payload), \
+            payload = ?, payload_bytes = ? where id = ?""",
+            payload,
+            payloadBytes,
+            id));
+  }
+
+  @Override
+  public void deleteActions(Collection<Long> ids) {
+    // Found first, since a delete by action would lock gaps into which other sinks insert.
+    List<Long> failures =
+        jdbc.list(
+            dialect.perChunk(
+                ids,
+                chunk ->
+                    Sql.of(
+                        "select id from ? where ?",
+                        dialect.via("outbox_failure", "outbox_failure_action"),
+                        dialect.in("action_id", chunk))),
+            failure -> failure.getLong(1));
+    deleteByIds("outbox_failure", failures);
+    deleteByIds("outbox_action", ids);
+  }
+
+  @Override
+  public void addFailures(List<FailureRow> failures) {
+    insert(FAILURES, failures);
+  }
+
+  @Override
+  public void countCauses(Map<Cause, Long> changes) {
+    new CauseCounts(jdbc, dialect, sink).add(changes);
+  }
+
+  @Override
+  public List<LaneRow> dueLanes(Ability ability, long time, int limit) {
+    return jdbc.list(queues.dueLanes(LaneRows.COLUMNS, ability, time, limit), LaneRows::read);
+  }
+
+  @Override
+  public List<LaneRow> expiredLanes(long time, int limit) {
+    return jdbc.list(queues.expiredLanes(LaneRows.COLUMNS, time, limit), LaneRows::read);
+  }
+
+  @Override
+  public void insertLanes(Collection<LaneRow> lanes) {
+    insert(LaneRows.of(sink), lanes);
+  }
+
+  @Override
+  public void updateLanes(Collection<LaneRow> lanes) {
+    Table<LaneRow> table = LaneRows.of(sink);
+    write(lanes, rows -> dialect.upsert(table, dialect.source(table, rows)));
+  }
+
+  @Override
+  public void deleteLanes(Collection<String> names) {
+    write(
+        names,
+        chunk ->
+            dialect.delete(
+                "outbox_lane",
+                Sql.of("? and ?", dialect.in("lane", chunk), dialect.filter("sink", sink))));
+  }
+
+  private void deleteByIds(String table, Collection<Long> ids) {
+    write(ids, chunk -> dialect.delete(table, dialect.in("id", chunk)));
+  }
+
+  private <T> void insert(Table<T> table, Collection<T> rows) {
+    write(rows, chunk -> dialect.insert(table, dialect.source(table, chunk)));
+  }
+
+  private <T> void write(Collection<T> rows, Function<List<T>, Sql> statement) {
+    dialect.perChunk(rows, statement).forEach(jdbc::execute);
+  }
+}

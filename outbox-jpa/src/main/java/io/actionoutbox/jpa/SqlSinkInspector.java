@@ -1,0 +1,146 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Cause;
+import io.actionoutbox.spi.DeadLetterQuery;
+import io.actionoutbox.spi.FailureRow;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.SinkInspector;
+import io.actionoutbox.spi.State;
+import io.actionoutbox.spi.Times;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What operators read of one sink. */
+final class SqlSinkInspector extends SqlSinkReader implements SinkInspector {
+
+  SqlSinkInspector(Jdbc jdbc, Dialect dialect, String sink) {
+    super(jdbc, dialect, sink);
+  }
+
+  @Override
+  public long countNew(int limit) {
+    return jdbc.number(Sql.of("select count(*) from (?) fresh", queues.fresh(Sql.of("id"), limit)));
+  }
+
+  @Override
+  public long earliestDue() {
+    Sql dueAt = Sql.of("due_at");
+    Sql both =
+        Sql.of(
+            "select (?), (?)",
+            queues.due(dueAt, State.SCHEDULED, Times.NEVER, 1),
+            queues.due(dueAt, State.QUEUED, Times.NEVER, 1));
+    return jdbc.list(both, row -> Math.min(Queues.timeOrNever(row, 1), Queues.timeOrNever(row, 2)))
+        .get(0);
+  }
+
+  @Override
+  public List<LaneRow> lanesBelow(long dueAt, long turn, int limit) {
+    return jdbc.list(
+        Sql.of(
+            "select ? from ? where sink = ? and ? order by sink desc, due_at desc, turn desc limit ?",
+            LaneRows.COLUMNS,
+            dialect.via("outbox_lane", "outbox_lane_due"),
+            sink,
+            dialect.below("due_at", "turn", dueAt, turn),
+            limit),
+        LaneRows::read);
+  }
+
+  /**
+   * The index has a key's actions in id order only within one state and lane hash. Settled ones,
+   * which pile up, all have the same hash. Of the others the ids are read and sorted here.
+   */
+  @Override
+  public List<ActionRow> withKey(String key, long id, int limit) {
+    Sql withKey =
+        Sql.of(
+            "select id from ? where action_key = ? and sink = ? and id + 0 < ?",
+            dialect.via("outbox_action", "outbox_action_key"),
+            key,
+            sink,
+            id);
+    List<Sql> parts = new ArrayList<>();
+    parts.add(
+        Sql.of(
+            "? and state < ? order by id + 0 desc limit ?",
+            withKey,
+            ActionRows.code(State.DELIVERED),
+            limit));
+    for (State settled : List.of(State.DELIVERED, State.DEAD)) {
+      parts.add(
+          Sql.of(
+              """
+              ? and state = ? and (lane_hash, id) < (0, ?) order by action_key desc, sink desc, \
+              state desc, lane_hash desc, id desc limit ?""",
+              withKey,
+              ActionRows.code(settled),
+              id,
+              limit));
+    }
+    return actions(jdbc.list(parts, row -> row.getLong(1))).stream()
+        .sorted(Comparator.comparingLong(ActionRow::id).reversed())
+        .limit(limit)
+        .toList();
+  }
+
+  /** Equality with the source would leave only the id to sort by, as the primary key does. */
+  @Override
+  public List<ActionRow> fromSource(String sourceId, long id, int limit) {
+    return jdbc.list(
+        Sql.of(
+            """
+            select ? from ? where source_id between ? and ? and sink = ? and id < ? \
+            order by source_id desc, sink desc, id desc limit ?""",
+            ActionRows.COLUMNS,
+            dialect.via("outbox_action", "outbox_action_source"),
+            sourceId,
+            sourceId,
+            sink,
+            id,
+            limit),
+        ActionRows::read);
+  }
+
+  @Override
+  public List<ActionRow> deadLetters(DeadLetterQuery query, long settledAt, long id, int limit) {
+    return jdbc.list(
+        new DeadLetters(dialect, sink, query).newestBelow(settledAt, id, limit), ActionRows::read);
+  }
+
+  @Override
+  public long countDeadLetters(DeadLetterQuery query) {
+    return jdbc.number(new DeadLetters(dialect, sink, query).count());
+  }
+
+  @Override
+  public Map<Cause, Long> causes(int limit) {
+    return new CauseCounts(jdbc, dialect, sink).largest(limit);
+  }
+
+  @Override
+  public List<FailureRow> failures(long id) {
+    return jdbc.list(
+        Sql.of(
+            "select attempt, failed_at, detail, stack_trace from ? where ? order by action_id, id",
+            dialect.via("outbox_failure", "outbox_failure_action"),
+            dialect.in("action_id", List.of(id))),
+        row ->
+            new FailureRow(id, row.getInt(1), row.getLong(2), row.getString(3), row.getString(4)));
+  }
+
+  @Override
+  public Optional<String> originalPayload(long id) {
+    return jdbc
+        .list(
+            byIds(Sql.of("original_payload"), List.of(id)),
+            row -> Optional.ofNullable(row.getString(1)))
+        .stream()
+        .flatMap(Optional::stream)
+        .findFirst();
+  }
+}

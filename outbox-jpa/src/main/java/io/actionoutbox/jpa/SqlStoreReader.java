@@ -1,0 +1,45 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.Ability;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Outlook;
+import io.actionoutbox.spi.SinkInspector;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.StoreReader;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** The whole store, in a transaction that only reads. */
+record SqlStoreReader(Jdbc jdbc, Dialect dialect) implements StoreReader {
+
+  @Override
+  public List<Outlook> outlooks(Collection<Ability> abilities) {
+    return jdbc.list(dialect.perChunk(abilities, this::outlooksQuery), Queues::readOutlook);
+  }
+
+  @Override
+  public List<SinkRow> sinks() {
+    return jdbc.list(SinkRows.SELECT, SinkRows::read);
+  }
+
+  @Override
+  public Optional<ActionRow> action(long id) {
+    return jdbc.first(
+        Sql.of("select ? from outbox_action where id = ?", ActionRows.COLUMNS, id),
+        ActionRows::read);
+  }
+
+  @Override
+  public SinkInspector sink(String name) {
+    return new SqlSinkInspector(jdbc, dialect, name);
+  }
+
+  private Sql outlooksQuery(List<Ability> abilities) {
+    return Sql.join(
+        " union all ",
+        abilities.stream()
+            .map(ability -> new Queues(dialect, ability.sink()).outlook(ability))
+            .toList());
+  }
+}

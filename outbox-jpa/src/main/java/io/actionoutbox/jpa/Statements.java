@@ -1,0 +1,177 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.KeyProbe;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the statements whose form depends on the database. These are the portable forms, which
+ * spell a collection out as parameters and so take several statements for a large one.
+ */
+abstract class Statements {
+  /** Within SQLite's 500 terms of a union, and of MariaDB's packet size with the longest rows. */
+  private static final int ROWS_PER_STATEMENT = 200;
+
+  /** The database's clock at this statement, in microseconds since the epoch. */
+  abstract Sql clock();
+
+  /** A table, read through this index whatever the statistics say. */
+  abstract Sql via(String table, String index);
+
+  /** Inserts the rows of {@code source}, replacing those whose key is taken. */
+  abstract Sql upsert(Table<?> table, Sql source);
+
+  /** Creates the sink's row unless there is one. */
+  abstract Sql declare(String sink);
+
+  /** Splits a collection into what fits one statement. An empty one gives no statement. */
+  <T> List<List<T>> chunks(Collection<T> items) {
+    List<T> all = List.copyOf(items);
+    List<List<T>> chunks = new ArrayList<>();
+    for (int from = 0; from < all.size(); from += ROWS_PER_STATEMENT) {
+      chunks.add(all.subList(from, Math.min(all.size(), from + ROWS_PER_STATEMENT)));
+    }
+    return chunks;
+  }
+
+  /** One statement for each chunk of the items. */
+  final <T> List<Sql> perChunk(Collection<T> items, Function<List<T>, Sql> statement) {
+    return chunks(items).stream().map(statement).toList();
+  }
+
+  /** The condition that the column has one of the values, of which there is at least one. */
+  Sql in(String column, List<?> values) {
+    return Sql.of(column + " in (?)", Sql.list(values));
+  }
+
+  /** An equality that only filters, so that it cannot draw the plan to another index. */
+  Sql filter(String column, String value) {
+    return Sql.of("concat(" + column + ", '') = ?", value);
+  }
+
+  /** The condition that a pair of columns sorts before a pair of values. */
+  Sql below(String major, String minor, long majorValue, long minorValue) {
+    return Sql.of("(" + major + ", " + minor + ") < (?, ?)", majorValue, minorValue);
+  }
+
+  /** A table, read through its primary key. */
+  Sql byKey(String table) {
+    return Sql.of(table);
+  }
+
+  /** Deletes by primary key. */
+  Sql delete(String table, Sql condition) {
+    return Sql.of("delete from " + table + " where ?", condition);
+  }
+
+  /** The rows as the source of an insert. */
+  <T> Sql source(Table<T> table, List<T> rows) {
+    return Sql.of(
+        "values ?",
+        Sql.join(", ", rows.stream().map(row -> Sql.of("(?)", table.values(row))).toList()));
+  }
+
+  final Sql insert(Table<?> table, Sql source) {
+    return Sql.of("insert into " + table.name() + " (" + table.columnNames() + ") ?", source);
+  }
+
+  /** The standard form of {@link #upsert}. */
+  final Sql insertOnConflict(Table<?> table, Sql source) {
+    return Sql.of(
+        "? on conflict ("
+            + table.keyNames()
+            + ") do update set "
+            + table.assignments("%1$s = excluded.%1$s"),
+        insert(table, source));
+  }
+
+  /** Writes {@link ActionRows#PROGRESS}. */
+  void updateProgress(Jdbc jdbc, Collection<ActionRow> actions) {
+    Table<ActionRow> table = ActionRows.PROGRESS;
+    String update = "update outbox_action set " + table.assignments("%1$s = ?") + " where id = ?";
+    List<Sql> updates = new ArrayList<>();
+    for (ActionRow action : actions) {
+      List<@Nullable Object> values = new ArrayList<>(table.values(action).values());
+      Collections.rotate(values, -1); // The id goes last.
+      updates.add(new Sql(update, values));
+    }
+    jdbc.batch(updates);
+  }
+
+  Sql takePayload(long action, long donor) {
+    return Sql.of(
+        """
+        update outbox_action set (%1$s) = (select %1$s from outbox_action donor where donor.id = ?) \
+        where id = ?"""
+            .formatted(
+                "payload, trace_context, payload_bytes, handler_version, source_name, source_id"),
+        donor,
+        action);
+  }
+
+  Sql lanes(String sink, List<String> names) {
+    return Sql.of(
+        "select ? from ? where ? and ?",
+        LaneRows.COLUMNS,
+        byKey("outbox_lane"),
+        in("lane", names),
+        filter("sink", sink));
+  }
+
+  Sql heads(String sink, List<String> lanes, int perLane) {
+    return Sql.unionAll(lanes.stream().map(lane -> head(sink, lane, perLane)).toList());
+  }
+
+  /** {@code lane} is a name, or the {@link Sql} of one. */
+  final Sql head(String sink, Object lane, int limit) {
+    return Sql.of(
+        """
+        select ? from ? where lane = ? and sink = ? and queue_position >= 0 \
+        order by lane, sink, queue_position limit ?""",
+        ActionRows.COLUMNS,
+        via("outbox_action", "outbox_action_queue"),
+        lane,
+        sink,
+        limit);
+  }
+
+  /** The holders of one chunk of the look-up's probes. */
+  Sql holders(KeyLookup lookup, List<KeyProbe> probes) {
+    return Sql.unionAll(probes.stream().map(probe -> holders(lookup, probe)).toList());
+  }
+
+  private Sql holders(KeyLookup lookup, KeyProbe probe) {
+    int limit = lookup.scope().limit();
+    Sql withKey =
+        Sql.of(
+            "select ? from ? where action_key = ? and sink = ?",
+            ActionRows.COLUMNS,
+            via("outbox_action", "outbox_action_key"),
+            probe.key(),
+            lookup.sink());
+    if (!lookup.inLane()) {
+      return Sql.of(
+          "? and state between ? and ? limit ?", withKey, lookup.first(), lookup.last(), limit);
+    }
+    // An index narrows by the lane's hash only within one state.
+    List<Sql> perState =
+        IntStream.rangeClosed(lookup.first(), lookup.last())
+            .mapToObj(
+                state ->
+                    Sql.of(
+                        "? and state = ? and lane_hash = ? and lane = ? limit ?",
+                        withKey,
+                        state,
+                        ActionRows.laneHash(probe.lane()),
+                        probe.lane(),
+                        limit))
+            .toList();
+    return Sql.of("select * from (?) states limit ?", Sql.unionAll(perState), limit);
+  }
+}

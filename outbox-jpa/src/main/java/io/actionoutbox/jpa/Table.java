@@ -1,0 +1,40 @@
+package io.actionoutbox.jpa;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of a table that one kind of bulk write gives values. */
+record Table<T>(String name, List<Column<T>> key, List<Column<T>> others) {
+
+  List<Column<T>> columns() {
+    return Stream.concat(key.stream(), others.stream()).toList();
+  }
+
+  String columnNames() {
+    return names(columns());
+  }
+
+  String keyNames() {
+    return names(key);
+  }
+
+  /** The columns outside the key, each put into {@code pattern} wherever it has {@code %1$s}. */
+  String assignments(String pattern) {
+    return others.stream().map(column -> pattern.formatted(column.name())).collect(joining(", "));
+  }
+
+  /** One parameter for each column. */
+  Sql values(T row) {
+    List<@Nullable Object> values = new ArrayList<>();
+    columns().forEach(column -> values.add(column.value().of(row)));
+    return Sql.list(values);
+  }
+
+  private String names(List<Column<T>> columns) {
+    return columns.stream().map(Column::name).collect(joining(", "));
+  }
+}

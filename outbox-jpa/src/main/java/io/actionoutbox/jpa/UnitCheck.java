@@ -1,0 +1,122 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.Deduplicate;
+import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Content;
+import io.actionoutbox.spi.Envelope;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.KeyScope;
+import io.actionoutbox.spi.NewAction;
+import io.actionoutbox.spi.Producer;
+import io.actionoutbox.spi.Times;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.SynchronizationType;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Finds at start-up what in a persistence unit would lose actions or alter them later. */
+record UnitCheck(
+    OwnTransactions own, TransactionSynchronizationRegistry registry, Dialect dialect) {
+  private static final String KEY = "a\uD83D\uDCE8";
+  private static final List<String> LOOKALIKES =
+      List.of("A\uD83D\uDCE8", "\u00E1\uD83D\uDCE8", "a\uD83D\uDCE9", KEY + " ");
+
+  private static final String SAME_TABLE =
+      " The unit must map the entity to the table outbox_action in the data source's own current"
+          + " schema. If it has a default schema, make that the data source's too (currentSchema on"
+          + " PostgreSQL, SCHEMA on H2, the URL's database on MySQL). If it has a naming strategy or"
+          + " quotes identifiers, make that leave the table outbox_action and its columns as they are."
+          + " Or give the outbox a unit of its own on the same data source, with @OutboxStorage.";
+
+  /** A new entity manager, if the unit uses JTA and has the mapping file. */
+  static EntityManager entityManagerOf(EntityManagerFactory factory) {
+    if (factory.getMetamodel().getEntities().stream()
+        .noneMatch(entity -> entity.getJavaType() == EnqueuedAction.class)) {
+      throw mistake(
+          "the persistence unit lacks its mapping file. Add"
+              + " <mapping-file>META-INF/outbox-orm.xml</mapping-file> to the unit in persistence.xml.",
+          null);
+    }
+    try {
+      return factory.createEntityManager(SynchronizationType.SYNCHRONIZED);
+    } catch (IllegalStateException e) {
+      throw mistake(
+          "the persistence unit is RESOURCE_LOCAL, so actions could not commit with JTA transactions."
+              + " Give it transaction-type=\"JTA\" and a <jta-data-source> in persistence.xml.",
+          e);
+    }
+  }
+
+  /**
+   * Enqueues to a sink that cannot be declared, reads the row with SQL and rolls back. Trying it
+   * covers every setting of every provider, driver and database at once.
+   */
+  void tryEnqueue() {
+    String sink = "start-up check " + UUID.randomUUID();
+    RuntimeException rollBack =
+        new IllegalStateException("The start-up check leaves nothing behind");
+    try {
+      own.withEntityManager(
+          JpaStore.OPENING,
+          entityManager -> {
+            enqueueAndFind(new JpaProducer(entityManager, registry, own.provider(), dialect, sink));
+            throw new Failures.Passing(rollBack);
+          });
+    } catch (Failures.Passing expected) {
+      own.run(JpaStore.OPENING, jdbc -> checkRolledBack(jdbc, sink));
+    }
+  }
+
+  private static void enqueueAndFind(JpaProducer producer) {
+    Envelope envelope =
+        new Envelope(
+            producer.sink(), KEY, KEY, Deduplicate.UNTIL_CLEANUP, null, 1, 0, null, null, 0);
+    try {
+      producer.insert(List.of(new NewAction(envelope, Times.NEVER, new Content("", null))));
+    } catch (OutboxUnavailableException e) {
+      throw mistake(
+          "the persistence unit cannot store an action: " + Failures.reason(e) + SAME_TABLE, e);
+    }
+    List<ActionRow> found = holders(producer, List.of(KEY));
+    if (found.isEmpty()) {
+      throw mistake(
+          "the persistence unit stores actions in another table than the outbox reads."
+              + SAME_TABLE,
+          null);
+    }
+    if (!found.get(0).envelope().equals(envelope) || !holders(producer, LOOKALIKES).isEmpty()) {
+      throw mistake(
+          "the database does not keep and compare text exactly. Let the connection use UTF-8"
+              + " (utf8mb4 on MySQL), give the outbox_ tables the collation that their SQL file names,"
+              + " and set no COLLATION on H2.",
+          null);
+    }
+  }
+
+  private static List<ActionRow> holders(Producer producer, List<String> keys) {
+    return producer
+        .look(KeyScope.STORED, keys.stream().map(key -> new KeyProbe(key, key)).toList())
+        .holders();
+  }
+
+  private boolean checkRolledBack(Jdbc jdbc, String sink) {
+    List<Long> left =
+        jdbc.list(new Queues(dialect, sink).fresh(Sql.of("id"), 1), row -> row.getLong(1));
+    if (left.isEmpty()) {
+      return true;
+    }
+    jdbc.execute(dialect.delete("outbox_action", dialect.in("id", left)));
+    throw mistake(
+        "an action outlived the rollback of its transaction. Let the unit's <jta-data-source> take"
+            + " part in JTA transactions (jta=\"true\" on WildFly, transactional=\"true\" on Liberty).",
+        null);
+  }
+
+  private static OutboxUnavailableException mistake(String reason, @Nullable Throwable cause) {
+    return new OutboxUnavailableException(JpaStore.OPENING, reason, cause);
+  }
+}

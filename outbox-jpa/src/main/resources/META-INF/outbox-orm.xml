@@ -1,0 +1,77 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!--
+  The columns that enqueue writes. The tables come from the SQL files in META-INF/outbox.
+  Text is declared without a length so that a provider's schema update finds nothing to alter.
+-->
+<entity-mappings xmlns="https://jakarta.ee/xml/ns/persistence/orm"
+                 xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+                 xsi:schemaLocation="https://jakarta.ee/xml/ns/persistence/orm https://jakarta.ee/xml/ns/persistence/orm/orm_3_0.xsd"
+                 version="3.0">
+  <entity class="io.actionoutbox.jpa.EnqueuedAction" name="ActionOutboxEnqueuedAction"
+          access="FIELD" cacheable="false" metadata-complete="true">
+    <table name="outbox_action"/>
+    <exclude-default-listeners/>
+    <attributes>
+      <id name="id">
+        <column name="id"/>
+        <generated-value strategy="IDENTITY"/>
+      </id>
+      <basic name="sink">
+        <column name="sink" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="lane">
+        <column name="lane" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="actionKey">
+        <column name="action_key" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="deduplicate">
+        <column name="deduplicate" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="runKey">
+        <column name="run_key" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="sourceName">
+        <column name="source_name" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="sourceId">
+        <column name="source_id" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="payload">
+        <column name="payload" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="traceContext">
+        <column name="trace_context" column-definition="text"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="laneHash">
+        <column name="lane_hash"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="handlerVersion">
+        <column name="handler_version"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="payloadBytes">
+        <column name="payload_bytes"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="enqueuedAt">
+        <column name="enqueued_at"/>
+        <convert disable-conversion="true"/>
+      </basic>
+      <basic name="dueAt">
+        <column name="due_at"/>
+        <convert disable-conversion="true"/>
+      </basic>
+    </attributes>
+  </entity>
+</entity-mappings>
