@@ -2,6 +2,7 @@ package io.actionoutbox;
 
 import jakarta.json.bind.Jsonb;
 import jakarta.json.bind.JsonbBuilder;
+import java.lang.reflect.Modifier;
 
 /**
  * Stores payloads as JSON through the server's JSON-B. The payload type must be public.
@@ -20,9 +21,13 @@ public final class JsonbCodec<T> implements PayloadCodec<T> {
   /**
    * A codec with JSON-B's default configuration.
    *
+   * @throws IllegalArgumentException if {@code type} is not public
    * @throws IllegalStateException if JSON-B is absent
    */
   public static <T> JsonbCodec<T> of(Class<T> type) {
+    Require.that(
+        Modifier.isPublic(type.getModifiers()),
+        "JSON-B cannot read " + type.getName() + ": make it public");
     try {
       return new JsonbCodec<>(DefaultJsonb.INSTANCE, type);
     } catch (NoClassDefFoundError | ExceptionInInitializerError e) {

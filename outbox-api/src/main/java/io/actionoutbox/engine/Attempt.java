@@ -1,0 +1,56 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.Delivery;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Times;
+import java.time.Instant;
+
+/** A stored action as its handler sees it. */
+record Attempt<T>(T payload, ActionRow action, Instant deadline) implements Delivery<T> {
+
+  @Override
+  public String key() {
+    return action.key();
+  }
+
+  @Override
+  public String idempotencyKey() {
+    return action.envelope().idempotencyKey();
+  }
+
+  @Override
+  public String lane() {
+    return action.lane();
+  }
+
+  @Override
+  public int attempt() {
+    return action.progress().attempts() + 1;
+  }
+
+  @Override
+  public long actionId() {
+    return action.id();
+  }
+
+  @Override
+  public String sink() {
+    return action.envelope().sink();
+  }
+
+  @Override
+  public int handlerVersion() {
+    return action.envelope().handlerVersion();
+  }
+
+  @Override
+  public Instant enqueuedAt() {
+    return Times.instant(action.envelope().enqueuedAt());
+  }
+
+  /** Leaves out the payload, so that logging a delivery is safe. */
+  @Override
+  public String toString() {
+    return "Delivery[" + Report.identify(action) + ", attempt " + attempt() + "]";
+  }
+}

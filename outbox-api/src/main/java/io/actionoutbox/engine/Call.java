@@ -1,0 +1,69 @@
+package io.actionoutbox.engine;
+
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** One handler call in progress. Its crew's lock guards all that changes. */
+final class Call {
+  /** How long an interrupted handler has to return before its thread is given up. */
+  static final Duration GRACE = Duration.ofSeconds(5);
+
+  private final Run run;
+  private final Run.Job job;
+  private final Thread thread = Thread.currentThread();
+  private final long startedAt;
+  private long deadline;
+  private @Nullable Throwable timeout;
+  private volatile @Nullable Moment returned;
+
+  Call(Run run, Run.Job job, long now, Duration timeLimit) {
+    this.run = run;
+    this.job = job;
+    this.startedAt = now;
+    this.deadline = now + timeLimit.toNanos();
+  }
+
+  Run run() {
+    return run;
+  }
+
+  Run.Job job() {
+    return job;
+  }
+
+  long startedAt() {
+    return startedAt;
+  }
+
+  /** When it is to be interrupted or, after that, given up. */
+  long deadline() {
+    return deadline;
+  }
+
+  /** Where the handler was when its time was up, or null if it is still in time. */
+  @Nullable Throwable timeout() {
+    return timeout;
+  }
+
+  void timeOut(long now, Duration timeLimit) {
+    timeout = new TimeoutException("The handler timed out after " + timeLimit);
+    timeout.setStackTrace(thread.getStackTrace());
+    deadline = now + GRACE.toNanos();
+    interrupt();
+  }
+
+  void interrupt() {
+    thread.interrupt();
+  }
+
+  /** The moment of the first call of this method. */
+  Moment returned(Node node) {
+    Moment moment = returned;
+    if (moment == null) {
+      moment = new Moment(run.clock().storeTimeAt(node.now()), node.eventOrder().next());
+      returned = moment;
+    }
+    return moment;
+  }
+}

@@ -1,0 +1,156 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.spi.Ability;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Content;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.Lease;
+import io.actionoutbox.spi.State;
+import io.actionoutbox.spi.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Leases the lanes that have waited longest, and reads a short run from the head of each. */
+final class Claim {
+  private final Ledger ledger;
+  private final Node node;
+  private final ActionSink<?> sink;
+  private final Pace pace;
+  private final List<List<ActionRow>> picks = new ArrayList<>();
+  private int actions;
+  private long bytes;
+  private int suspects;
+
+  Claim(Ledger ledger, Node node, ActionSink<?> sink, Pace pace) {
+    this.ledger = ledger;
+    this.node = node;
+    this.sink = sink;
+    this.pace = pace;
+  }
+
+  List<Run> take(Room room, @Nullable String onlyLane, ClockReading clock) {
+    if (room.actions() <= 0 || ledger.paused()) {
+      return List.of();
+    }
+    int wanted =
+        Math.min(
+            room.actions(),
+            Math.max(1, Math.max(room.idleWorkers(), room.actions() / pace.laneDepth())));
+    List<LaneRow> due = dueLanes(onlyLane, wanted);
+    if (due.isEmpty()) {
+      return List.of();
+    }
+    Map<String, List<ActionRow>> heads =
+        ledger
+            .flushed()
+            .heads(due.stream().map(LaneRow::name).toList(), runLength(room, due.size()))
+            .stream()
+            .collect(Collectors.groupingBy(ActionRow::lane));
+    due.forEach(lane -> pick(lane, heads.getOrDefault(lane.name(), List.of()), room));
+    if (picks.isEmpty()) {
+      return List.of();
+    }
+    pace.claimed(actions, picks.size());
+    Map<Long, Content> contents =
+        ledger.flushed().contents(picks.stream().flatMap(List::stream).map(ActionRow::id).toList());
+    return picks.stream().map(pick -> lease(pick, contents, clock)).toList();
+  }
+
+  /** Gives up the places at the gate, because the pass did not commit. */
+  void abandon() {
+    node.suspects().leave(suspects);
+  }
+
+  /** At most one repeat suspect can run, so the others must not crowd out the lanes behind them. */
+  private List<LaneRow> dueLanes(@Nullable String onlyLane, int limit) {
+    Lanes lanes = ledger.refreshedLanes();
+    List<LaneRow> due = lanes.due(ability(node.suspects().admits()), onlyLane, limit);
+    return due.stream()
+        .filter(lane -> lane.suspicion() == Lanes.REPEAT_SUSPECT)
+        .findFirst()
+        .map(
+            suspect ->
+                Stream.concat(Stream.of(suspect), lanes.due(ability(0), onlyLane, limit).stream())
+                    .toList())
+        .orElse(due);
+  }
+
+  private Ability ability(int suspicion) {
+    return new Ability(sink.name(), sink.handlerVersion(), suspicion);
+  }
+
+  /** Reads beyond the known depth to find deeper lanes, but leaves a share for each idle worker. */
+  private int runLength(Room room, int lanes) {
+    int workerShare = room.actions() / Math.max(1, Math.min(lanes, room.idleWorkers()));
+    int length = Math.max(room.actions() / lanes, Math.min(2 * pace.laneDepth(), workerShare));
+    return Math.max(1, Math.min(pace.runLength(), length));
+  }
+
+  private void pick(LaneRow lane, List<ActionRow> head, Room room) {
+    boolean suspect = lane.suspicion() > 0;
+    List<ActionRow> pick = new ArrayList<>();
+    long size = 0;
+    for (ActionRow action : head) {
+      long grown = size + action.envelope().payloadBytes();
+      boolean fits =
+          bytes + grown <= room.bytes() || (pick.isEmpty() && picks.size() < room.idleWorkers());
+      boolean runsAlone = suspect || action.progress().lostLeases() > 0;
+      if (!fits
+          || actions + pick.size() == room.actions()
+          || !canRun(action)
+          || (runsAlone && !pick.isEmpty())) {
+        break;
+      }
+      pick.add(action);
+      size = grown;
+    }
+    if (pick.isEmpty() || (suspect && !node.suspects().tryEnter(lane.suspicion()))) {
+      return;
+    }
+    suspects += suspect ? 1 : 0;
+    picks.add(pick);
+    actions += pick.size();
+    bytes += size;
+  }
+
+  private boolean canRun(ActionRow action) {
+    return action.state() == State.QUEUED
+        && action.progress().dueAt() <= ledger.now()
+        && action.envelope().handlerVersion() <= sink.handlerVersion();
+  }
+
+  private Run lease(List<ActionRow> pick, Map<Long, Content> contents, ClockReading clock) {
+    Duration term = node.settings().lease();
+    Run run =
+        new Run(
+            ledger.nextNumber(),
+            pick.stream()
+                .map(
+                    action ->
+                        new Run.Job(action, Objects.requireNonNull(contents.get(action.id()))))
+                .toList(),
+            clock,
+            term);
+    long through = pick.get(pick.size() - 1).progress().position();
+    boolean soleSuspect = run.isSuspect() && node.suspects().holdsOnlyOne();
+    ledger
+        .lanes()
+        .setLease(
+            run.lane(),
+            new Lease(
+                node.settings().node(),
+                run.token(),
+                ledger.now() + Times.of(term),
+                through,
+                0,
+                soleSuspect));
+    return run;
+  }
+}

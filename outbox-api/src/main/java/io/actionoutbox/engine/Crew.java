@@ -1,0 +1,250 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Times;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One sink's runs on this node, and the workers that deliver them. */
+final class Crew {
+  private static final long CLAIMED_BYTES = 16 << 20;
+
+  private final Node node;
+  private final ActionSink<?> sink;
+  private final Courier<?> courier;
+  private final int workerLimit;
+  private final Runnable runClosed;
+  private final Pace pace = new Pace();
+  private final Map<Run, @Nullable Tally> runs = new LinkedHashMap<>();
+  private final Queue<Run> queue = new ArrayDeque<>();
+  private final Set<Call> calls = new LinkedHashSet<>();
+  private int starting;
+  private int abandoned;
+
+  Crew(Node node, SinkSetup<?> setup, Runnable runClosed) {
+    this.node = node;
+    this.sink = setup.sink();
+    this.courier = new Courier<>(node, setup);
+    this.workerLimit = Math.min(setup.workers(), node.settings().workers());
+    this.runClosed = runClosed;
+  }
+
+  Pace pace() {
+    return pace;
+  }
+
+  /** Abandoned threads are capped: beyond a second set of workers, each costs the sink one. */
+  private int usableWorkers() {
+    return Math.min(workerLimit, 2 * workerLimit - abandoned);
+  }
+
+  synchronized Room room() {
+    long now = node.now();
+    int workers = Math.min(usableWorkers(), node.slots().allowance(sink.name()));
+    int moving = 0;
+    long actions = 0;
+    long bytes = 0;
+    for (Run run : runs.keySet()) {
+      if (run.isClosed()) {
+        continue;
+      }
+      bytes += run.bytes();
+      if (run.isSlow(now)) {
+        workers--;
+      } else {
+        moving++;
+        actions += run.unfinished();
+      }
+    }
+    long planned = Math.min(node.settings().batchSize(), (long) workers * pace.runLength());
+    return new Room(
+        (int) Math.max(0, planned - actions), Math.max(0, workers - moving), CLAIMED_BYTES - bytes);
+  }
+
+  synchronized void add(List<Run> claimed, @Nullable Tally tally) {
+    for (Run run : claimed) {
+      runs.put(run, tally);
+      queue.add(run);
+      if (tally != null) {
+        tally.opened(run);
+      }
+    }
+  }
+
+  /** The runs whose leases this node believes it holds. */
+  synchronized Map<Run, Run.Snapshot> snapshots() {
+    long now = node.now();
+    Map<Run, Run.Snapshot> snapshots = new LinkedHashMap<>();
+    runs.keySet().stream()
+        .filter(run -> !run.isLost())
+        .forEach(run -> snapshots.put(run, run.snapshot(now)));
+    return snapshots;
+  }
+
+  /** Acts on what a committed pass did with the runs. Returns whether a suspect made way. */
+  synchronized boolean settled(Map<Run, Settlement.Fate> fates, ClockReading clock) {
+    fates.forEach(
+        (run, fate) -> {
+          if (fate == Settlement.Fate.RENEWED) {
+            run.renewed(clock);
+          } else if (fate == Settlement.Fate.LOST) {
+            run.lose();
+          }
+        });
+    // A run that has lost its lease stays until its call ends, since that can still time out.
+    List<Run> over =
+        runs.keySet().stream()
+            .filter(
+                run -> fates.get(run) == Settlement.Fate.ENDED || (run.isLost() && run.isClosed()))
+            .toList();
+    int suspects = 0;
+    for (Run run : over) {
+      Tally tally = runs.remove(run);
+      if (tally != null) {
+        tally.closed(run, run.snapshot(node.now()).results(), !run.isLost());
+      }
+      suspects += run.isSuspect() ? 1 : 0;
+    }
+    node.suspects().leave(suspects);
+    return suspects > 0;
+  }
+
+  /** Starts workers for the queued runs. If the host refuses, hands the runs back and throws. */
+  void startWorkers() {
+    while (reserveWorker()) {
+      try {
+        node.host().execute(this::work);
+      } catch (RuntimeException | OutOfMemoryError refused) {
+        synchronized (this) {
+          starting--;
+          node.slots().release(sink.name());
+          handBack(Times.NEVER);
+        }
+        throw refused;
+      }
+    }
+  }
+
+  private synchronized boolean reserveWorker() {
+    boolean reserved =
+        queue.size() > starting && node.slots().tryTake(sink.name(), usableWorkers());
+    starting += reserved ? 1 : 0;
+    return reserved;
+  }
+
+  private void work() {
+    Call call;
+    synchronized (this) {
+      starting--;
+      call = nextCall(null);
+    }
+    while (call != null) {
+      Call current = call;
+      call = finish(current, courier.attempt(current.job(), () -> current.returned(node)));
+    }
+  }
+
+  /** The next action of the run or else of the queue. Without one, the worker's slot is freed. */
+  private @Nullable Call nextCall(@Nullable Run current) {
+    long now = node.now();
+    for (Run run = current != null ? current : queue.poll(); run != null; run = queue.poll()) {
+      Run.Job job = node.isStopping() || node.host().isStoppingThread() ? null : run.next(now);
+      if (job != null) {
+        Call call = new Call(run, job, now, sink.timeout());
+        calls.add(call);
+        return call;
+      }
+      close(run);
+    }
+    node.slots().release(sink.name());
+    return null;
+  }
+
+  private synchronized @Nullable Call finish(Call call, Verdict verdict) {
+    // An interrupt meant for this call must not reach the next.
+    Thread.interrupted();
+    if (!calls.remove(call)) {
+      abandoned--;
+      return null;
+    }
+    record(call, verdict);
+    return nextCall(call.run());
+  }
+
+  private void record(Call call, Verdict ifInTime) {
+    ActionRow action = call.job().action();
+    Throwable timeout = call.timeout();
+    Verdict verdict = timeout == null ? ifInTime : courier.timedOut(action, timeout);
+    pace.callTook(node.now() - call.startedAt());
+    call.run().add(new Result(action, verdict, call.returned(node)));
+    if (!verdict.letsLaneGoOn(sink.laneOrder())) {
+      close(call.run());
+    }
+  }
+
+  private void close(Run run) {
+    if (!run.isClosed()) {
+      run.close();
+      runClosed.run();
+    }
+  }
+
+  private void handBack(long now) {
+    for (Run run = queue.peek(); run != null && now >= run.handBackAt(); run = queue.peek()) {
+      close(queue.remove());
+    }
+  }
+
+  /** Enforces the time limits, and returns when to do so again. */
+  synchronized long watch(long now) {
+    handBack(node.isStopping() ? Times.NEVER : now);
+    for (Call call : List.copyOf(calls)) {
+      if (now < call.deadline()) {
+        continue;
+      }
+      if (call.timeout() == null) {
+        call.timeOut(now, sink.timeout());
+      } else {
+        abandon(call);
+      }
+    }
+    if (runs.isEmpty()) {
+      return Times.NEVER;
+    }
+    // Calls and runs that start from now on send no word, so look again before they can be late.
+    long next = now + Math.min(sink.timeout().toNanos(), Run.SLICE);
+    return calls.stream().mapToLong(Call::deadline).reduce(next, Math::min);
+  }
+
+  private void abandon(Call call) {
+    calls.remove(call);
+    abandoned++;
+    node.slots().release(sink.name());
+    record(call, new Verdict.Interrupted());
+    close(call.run());
+    Report.abandonedThread(call.job().action(), abandoned, 2 * workerLimit);
+  }
+
+  synchronized long needsPassAt() {
+    return runs.keySet().stream().mapToLong(Run::needsPassAt).min().orElse(Times.NEVER);
+  }
+
+  synchronized boolean hasRuns() {
+    return !runs.isEmpty();
+  }
+
+  synchronized boolean isCalling() {
+    return !calls.isEmpty();
+  }
+
+  synchronized void interruptAll() {
+    calls.forEach(Call::interrupt);
+  }
+}

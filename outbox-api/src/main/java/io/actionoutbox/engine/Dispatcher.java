@@ -1,0 +1,197 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.spi.Outlook;
+import io.actionoutbox.spi.Times;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when this node runs a pass over one sink, and runs one at a time. */
+final class Dispatcher {
+  /** Bounds how long a flood of triggers can keep deliveries waiting. */
+  private static final int MOST_CLAIMS_PUT_OFF = 100;
+
+  private final Node node;
+  private final SinkSetup<?> setup;
+  private final Crew crew;
+  private final Object passLock = new Object();
+  private final AtomicBoolean passStarted = new AtomicBoolean();
+  private final AtomicLong passDueAt = new AtomicLong(Times.NEVER);
+  private volatile long restUntil;
+  private volatile boolean sweepDue;
+  private int claimsPutOff;
+
+  Dispatcher(Node node, SinkSetup<?> setup) {
+    this.node = node;
+    this.setup = setup;
+    this.crew = new Crew(node, setup, this::runClosed);
+  }
+
+  SinkSetup<?> setup() {
+    return setup;
+  }
+
+  Crew crew() {
+    return crew;
+  }
+
+  String name() {
+    return setup.sink().name();
+  }
+
+  boolean deliversInBackground() {
+    return setup.background() && setup.handler() != null;
+  }
+
+  /** A commit or an operator has given the sink something to do. */
+  void workArrived() {
+    if (deliversInBackground()) {
+      passAt(0);
+    }
+  }
+
+  private void runClosed() {
+    node.activity().signal();
+    passAt(0);
+  }
+
+  private void passAt(long time) {
+    // A pass in progress wakes the timer when it ends.
+    if (time < passDueAt.getAndAccumulate(time, Math::min) && !passStarted.get()) {
+      node.host().wake();
+    }
+  }
+
+  void polled(Outlook outlook) {
+    if (outlook.oldestDelivered() <= outlook.now() - Times.of(setup.sink().retention())) {
+      sweepDue = true;
+      passAt(0);
+    }
+    plan(outlook, outlook.nextLane());
+  }
+
+  private void plan(Outlook outlook, long nextLane) {
+    long next =
+        Math.min(
+            outlook.paused() ? Times.NEVER : nextLane,
+            Math.min(outlook.nextScheduled(), outlook.nextExpiry()));
+    if (outlook.hasNew() || next <= outlook.now()) {
+      passAt(0);
+    } else if (next - outlook.now() <= 2 * Times.of(node.settings().pollInterval())) {
+      // A later poll will report anything further off.
+      passAt(node.now() + TimeUnit.MICROSECONDS.toNanos(next - outlook.now()));
+    }
+  }
+
+  /** Starts a pass if one is due, and returns when to be asked again. */
+  long tick(long now) {
+    long watchAt = crew.watch(now);
+    long passAt = Math.max(restUntil, Math.min(passDueAt.get(), crew.needsPassAt()));
+    if (now < passAt) {
+      return Math.min(watchAt, passAt);
+    }
+    if (passStarted.compareAndSet(false, true)) {
+      try {
+        node.host().execute(this::backgroundPass);
+      } catch (RuntimeException | OutOfMemoryError refused) {
+        rest(refused);
+        passStarted.set(false);
+        return Math.min(watchAt, restUntil);
+      }
+    }
+    return watchAt;
+  }
+
+  private void backgroundPass() {
+    try {
+      passDueAt.set(Times.NEVER);
+      if (!node.isStopping() && (deliversInBackground() || crew.hasRuns())) {
+        pass(deliversInBackground() ? Integer.MAX_VALUE : 0, null, sweepDue, null);
+        startWorkers();
+      }
+      node.outage().ended(this);
+    } catch (RuntimeException | Error e) {
+      rest(e);
+    } finally {
+      passStarted.set(false);
+      node.host().wake();
+    }
+  }
+
+  /** Rests no longer than the leases can spare. */
+  private void rest(Throwable failure) {
+    node.outage().began(this, failure);
+    Settings settings = node.settings();
+    restUntil =
+        node.now() + Math.min(settings.pollInterval().toNanos(), settings.lease().toNanos() / 10);
+    passDueAt.set(0);
+  }
+
+  /** If no thread can be had, releases the claims before it throws. */
+  void startWorkers() {
+    try {
+      crew.startWorkers();
+    } catch (RuntimeException | OutOfMemoryError refused) {
+      pass(0, null, false, null);
+      throw refused;
+    }
+  }
+
+  /** Runs a pass on the calling thread. The runs that it claims wait for {@link #startWorkers}. */
+  Next pass(int claimLimit, @Nullable String onlyLane, boolean sweeps, @Nullable Tally tally) {
+    Pass.Done done;
+    Next next;
+    synchronized (passLock) {
+      done =
+          Pass.run(
+              node,
+              setup.sink(),
+              crew,
+              new Pass.Plan(claimLimit, onlyLane, claimsPutOff < MOST_CLAIMS_PUT_OFF, sweeps));
+      claimsPutOff = done.putOffClaim() ? claimsPutOff + 1 : 0;
+      sweepDue = sweeps ? done.moreToSweep() : sweepDue;
+      boolean suspectLeft = crew.settled(done.fates(), done.clock());
+      crew.add(done.claimed(), tally);
+      // An action that is due again at once, but outside its lane, needs another admission.
+      boolean dueAgain = done.outlook().nextScheduled() <= done.clock().storeTime();
+      next =
+          new Next(
+              done.moreToAdmit() || done.moreToSweep() || suspectLeft || dueAgain,
+              tally != null && tally.hasOpenRuns());
+      if (deliversInBackground()) {
+        planAfter(done, claimLimit == Integer.MAX_VALUE && onlyLane == null, next.more());
+      }
+    }
+    node.activity().signal();
+    done.report().publish(node.observer());
+    return next;
+  }
+
+  /**
+   * What a pass left to do.
+   *
+   * @param more whether another could do more right away
+   * @param openRuns whether its tally has runs that are not settled
+   */
+  record Next(boolean more, boolean openRuns) {}
+
+  /** Lanes that a claim had no room for wait for a worker to finish, or for the next poll. */
+  private void planAfter(Pass.Done done, boolean claimedAllItCould, boolean more) {
+    Outlook outlook = done.outlook();
+    boolean leftBehind =
+        claimedAllItCould && !outlook.paused() && outlook.nextLane() <= done.clock().storeTime();
+    node.slots().setHungry(name(), leftBehind);
+    plan(outlook, leftBehind ? Times.NEVER : outlook.nextLane());
+    if (more) {
+      passAt(0);
+    }
+  }
+
+  /** Waits for a pass in progress, since that may be about to claim. */
+  boolean holdsClaims() {
+    synchronized (passLock) {
+      return crew.hasRuns();
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.DrainOptions;
+import io.actionoutbox.DrainReport;
+
+/** Drives a sink's passes from the calling thread until nothing is due or the limit is spent. */
+final class Drain {
+  private Drain() {}
+
+  static DrainReport run(Node node, Dispatcher dispatcher, DrainOptions options) {
+    if (dispatcher.setup().handler() == null) {
+      throw new IllegalStateException(
+          "Sink '%s' cannot be drained here: this node has no handler named '%s'"
+              .formatted(dispatcher.name(), dispatcher.setup().sink().handlerName()));
+    }
+    if (node.isStopping()) {
+      throw new IllegalStateException("The outbox has stopped");
+    }
+    String lane = options.lane().map(name -> Text.requireIdentifier("The lane", name)).orElse(null);
+    Tally tally = new Tally();
+    boolean sweeps = true;
+    while (true) {
+      int spent = tally.report().claimed();
+      Dispatcher.Next next = dispatcher.pass(options.limit() - spent, lane, sweeps, tally);
+      sweeps = false;
+      dispatcher.startWorkers();
+      int spentNow = tally.report().claimed();
+      // A run that was cut short gives part of the limit back.
+      boolean mayClaimMore = spentNow < options.limit() && (next.more() || spentNow < spent);
+      if (!next.openRuns() && !mayClaimMore) {
+        return tally.report();
+      }
+      if (!mayClaimMore) {
+        awaitRuns(node, dispatcher.crew(), tally);
+      }
+    }
+  }
+
+  private static void awaitRuns(Node node, Crew crew, Tally tally) {
+    boolean ready =
+        node.activity()
+            .await(
+                () -> {
+                  long now = node.now();
+                  crew.watch(now);
+                  return !tally.hasOpenRuns() || crew.needsPassAt() <= now;
+                });
+    if (!ready) {
+      throw new IllegalStateException("The drain was interrupted; the calls that it started go on");
+    }
+  }
+}

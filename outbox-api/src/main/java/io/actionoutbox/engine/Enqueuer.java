@@ -1,0 +1,97 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Deduplicate;
+import io.actionoutbox.EnqueueOptions;
+import io.actionoutbox.EnqueueReport;
+import io.actionoutbox.Outbox;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.NewAction;
+import io.actionoutbox.spi.Producer;
+import io.actionoutbox.spi.Producer.Sighting;
+import io.actionoutbox.spi.Progress;
+import io.actionoutbox.spi.Times;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Checks a whole call, then only inserts: passes take every decision, after the commit. */
+final class Enqueuer implements Outbox {
+  private final Node node;
+  private final Sinks sinks;
+
+  Enqueuer(Node node, Sinks sinks) {
+    this.node = node;
+    this.sinks = sinks;
+  }
+
+  @Override
+  public <T> EnqueueReport enqueueAll(
+      ActionSink<T> sink, Collection<? extends T> payloads, EnqueueOptions options) {
+    Objects.requireNonNull(sink, "sink");
+    Objects.requireNonNull(payloads, "payloads");
+    Objects.requireNonNull(options, "options");
+    Dispatcher dispatcher = sinks.declared(sink.name());
+    Producer producer = node.store().producer(sink.name());
+    Deduplicate mode = options.deduplicate().orElse(dispatcher.setup().sink().deduplicate());
+    List<Trigger> triggers = Trigger.allOf(dispatcher.setup(), payloads, options);
+    if (triggers.isEmpty()) {
+      return new EnqueueReport(0, 0);
+    }
+
+    Sighting seen = producer.look(KeyHolders.scopeOf(mode), probes(triggers, mode));
+    long dueAt = Math.max(seen.now() + Times.of(options.delay()), Times.of(options.notBefore()));
+    String traceContext = node.observer().traceContext();
+    List<NewAction> actions =
+        triggers.stream()
+            .map(trigger -> trigger.toAction(mode, seen.now(), dueAt, traceContext))
+            .toList();
+    int absorbed = countDuplicates(actions, visibleHolders(producer, mode, seen.holders()));
+
+    producer.insert(actions);
+    List<String> pendingKeys =
+        mode == Deduplicate.WHILE_PENDING
+            ? actions.stream().map(action -> action.envelope().idempotencyKey()).toList()
+            : List.of();
+    producer.afterCommit(
+        () -> {
+          node.eventOrder().committed(pendingKeys);
+          dispatcher.workArrived();
+        });
+    return new EnqueueReport(actions.size() - absorbed, absorbed);
+  }
+
+  private static List<KeyProbe> probes(List<Trigger> triggers, Deduplicate mode) {
+    return triggers.stream()
+        .map(trigger -> KeyHolders.probe(mode, trigger.key(), trigger.lane()))
+        .distinct()
+        .toList();
+  }
+
+  private static KeyHolders visibleHolders(
+      Producer producer, Deduplicate mode, List<ActionRow> found) {
+    Map<String, LaneRow> lanes = new HashMap<>();
+    if (mode == Deduplicate.UNTIL_STARTED) {
+      producer.lanes(Lanes.ofQueued(found)).forEach(lane -> lanes.put(lane.name(), lane));
+    }
+    KeyHolders holders = new KeyHolders();
+    found.forEach(holder -> holders.add(holder, Lanes.isClaimed(holder, lanes.get(holder.lane()))));
+    return holders;
+  }
+
+  private static int countDuplicates(List<NewAction> actions, KeyHolders holders) {
+    int duplicates = 0;
+    for (NewAction action : actions) {
+      if (holders.holderFor(action.envelope()) == null) {
+        holders.add(new ActionRow(0, action.envelope(), Progress.fresh(action.dueAt())), false);
+      } else {
+        duplicates++;
+      }
+    }
+    return duplicates;
+  }
+}

@@ -1,0 +1,50 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.ops.DeadLetterFilter;
+import io.actionoutbox.spi.DeadLetterQuery;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.StoreReader;
+import io.actionoutbox.spi.Times;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what an operator asks for, and puts it in the store's terms. */
+final class Filters {
+  private static final DeadLetterQuery NO_CONDITION = query(DeadLetterFilter.where());
+
+  private Filters() {}
+
+  /** The named sink, or (for null) all of them, by name. */
+  static List<SinkRow> sinks(StoreReader store, @Nullable String name) {
+    List<SinkRow> sinks =
+        store.sinks().stream()
+            .filter(sink -> name == null || sink.name().equals(name))
+            .sorted(Comparator.comparing(SinkRow::name))
+            .toList();
+    if (name != null && sinks.isEmpty()) {
+      throw new IllegalArgumentException(
+          "No sink is named " + Text.quoted(Text.storable(name, Text.KEY_LIMIT)));
+    }
+    return sinks;
+  }
+
+  static DeadLetterQuery query(DeadLetterFilter filter) {
+    return new DeadLetterQuery(
+        checked("The lane", filter.lane()),
+        checked("The key", filter.key()),
+        checked("The source id", filter.sourceId()),
+        filter.reason(),
+        checked("The cause", filter.cause()),
+        filter.since() == null ? 0 : Times.of(filter.since()),
+        filter.until() == null ? Times.NEVER : Times.of(filter.until()));
+  }
+
+  static boolean hasNoCondition(DeadLetterQuery query) {
+    return query.equals(NO_CONDITION);
+  }
+
+  private static @Nullable String checked(String what, @Nullable String text) {
+    return text == null ? null : Text.requireIdentifier(what, text);
+  }
+}

@@ -1,0 +1,160 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.LaneOrder;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Cause;
+import io.actionoutbox.spi.FailureRow;
+import io.actionoutbox.spi.LockedSink;
+import io.actionoutbox.spi.Progress;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.State;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The changes made under one hold of a sink's lock, kept back so that they go out in batches. */
+final class Ledger {
+  private final LockedSink store;
+  private final long now;
+  private final Lanes lanes;
+  private final Report report;
+  private final Map<Long, ActionRow> changed = new LinkedHashMap<>();
+  private final Map<Long, Long> donors = new LinkedHashMap<>();
+  private final List<Long> removed = new ArrayList<>();
+  private final List<FailureRow> failures = new ArrayList<>();
+  private final Map<Cause, Long> causes = new LinkedHashMap<>();
+  private long sequence;
+  private long waiting;
+  private long dead;
+  private boolean paused;
+
+  Ledger(LockedSink store) {
+    SinkRow sink = store.sink();
+    this.store = store;
+    this.now = store.now();
+    this.lanes = new Lanes(store, now, this::nextNumber);
+    this.report = new Report(sink.name());
+    this.sequence = sink.sequence();
+    this.waiting = sink.waiting();
+    this.dead = sink.dead();
+    this.paused = sink.paused();
+  }
+
+  /** The clock when the lock was granted. */
+  long now() {
+    return now;
+  }
+
+  Lanes lanes() {
+    return lanes;
+  }
+
+  Report report() {
+    return report;
+  }
+
+  boolean paused() {
+    return paused;
+  }
+
+  void setPaused(boolean paused) {
+    this.paused = paused;
+  }
+
+  /** A position, turn or fencing token. */
+  long nextNumber() {
+    return ++sequence;
+  }
+
+  /** The action with the changes that are not yet flushed. */
+  ActionRow current(ActionRow action) {
+    return changed.getOrDefault(action.id(), action);
+  }
+
+  ActionRow move(ActionRow action, Progress to) {
+    count(current(action).progress(), -1);
+    count(to, 1);
+    ActionRow moved = current(action).with(to);
+    changed.put(moved.id(), moved);
+    return moved;
+  }
+
+  ActionRow takePayload(ActionRow action, ActionRow donor) {
+    ActionRow merged =
+        new ActionRow(
+            action.id(), action.envelope().withPayloadOf(donor.envelope()), action.progress());
+    changed.put(merged.id(), merged);
+    donors.put(merged.id(), donor.id());
+    return merged;
+  }
+
+  void remove(ActionRow action) {
+    count(current(action).progress(), -1);
+    changed.remove(action.id());
+    removed.add(action.id());
+    if (action.progress().inLane()) {
+      lanes.reconsider(action.lane());
+    }
+  }
+
+  void absorb(ActionRow trigger) {
+    remove(trigger);
+    report.absorbed();
+  }
+
+  /** Moves an action after a failed attempt, and adds that attempt to its history. */
+  void fail(ActionRow action, Progress to, Problem problem, LaneOrder order) {
+    int attempt = action.progress().attempts() + 1;
+    failures.add(new FailureRow(action.id(), attempt, now, problem.detail(), problem.stackTrace()));
+    report.failed(move(action, to), attempt, problem);
+    if (to.state() == State.DEAD && order == LaneOrder.HALT_ON_DEAD_LETTER) {
+      lanes.setHaltedBy(action.lane(), action.id());
+    }
+  }
+
+  private void count(Progress progress, long change) {
+    Cause cause = progress.cause();
+    if (cause != null) {
+      dead += change;
+      causes.merge(cause, change, Long::sum);
+    } else if (progress.state() != State.NEW && progress.state() != State.DELIVERED) {
+      waiting += change;
+    }
+  }
+
+  /** The store, once it holds every change to actions so far. */
+  LockedSink flushed() {
+    if (!changed.isEmpty() || !removed.isEmpty()) {
+      store.takePayloads(Map.copyOf(donors));
+      store.updateActions(List.copyOf(changed.values()));
+      store.deleteActions(List.copyOf(removed));
+      donors.clear();
+      changed.clear();
+      removed.clear();
+    }
+    return store;
+  }
+
+  /** Brings each lane in line with its first action. */
+  Lanes refreshedLanes() {
+    flushed();
+    lanes.refresh();
+    return lanes;
+  }
+
+  /** Writes all that is left. */
+  void close() {
+    refreshedLanes().flush();
+    store.addFailures(failures);
+    causes.values().removeIf(change -> change == 0);
+    store.countCauses(causes);
+    SinkRow before = store.sink();
+    SinkRow after =
+        new SinkRow(
+            before.name(), sequence, paused, waiting, dead, report.addedTo(before.totals()));
+    if (!after.equals(before)) {
+      store.saveSink(after);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.spi.Ability;
+import io.actionoutbox.spi.Store;
+
+/** What all the sinks of one engine share. */
+final class Node {
+  private final Store store;
+  private final Host host;
+  private final Settings settings;
+  private final Observer observer;
+  private final long origin;
+  private final WorkerSlots slots;
+  private final SuspectGate suspects = new SuspectGate();
+  private final EventOrder eventOrder = new EventOrder();
+  private final Activity activity = new Activity();
+  private final Outage outage = new Outage(this::isStopping);
+  private volatile boolean stopping;
+
+  Node(Store store, Host host, Settings settings, Observer observer) {
+    this.store = store;
+    this.host = host;
+    this.settings = settings;
+    this.observer = observer;
+    this.origin = host.nanoTime();
+    this.slots = new WorkerSlots(settings.workers());
+  }
+
+  /** The stopwatch: nanoseconds since the engine was made, so that times compare directly. */
+  long now() {
+    return host.nanoTime() - origin;
+  }
+
+  Ability ability(ActionSink<?> sink) {
+    return new Ability(sink.name(), sink.handlerVersion(), suspects.admits());
+  }
+
+  void beginStopping() {
+    stopping = true;
+  }
+
+  boolean isStopping() {
+    return stopping;
+  }
+
+  Store store() {
+    return store;
+  }
+
+  Host host() {
+    return host;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  Observer observer() {
+    return observer;
+  }
+
+  WorkerSlots slots() {
+    return slots;
+  }
+
+  SuspectGate suspects() {
+    return suspects;
+  }
+
+  EventOrder eventOrder() {
+    return eventOrder;
+  }
+
+  Activity activity() {
+    return activity;
+  }
+
+  Outage outage() {
+    return outage;
+  }
+}

@@ -1,0 +1,64 @@
+package io.actionoutbox.engine;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an attempt failed, in text that any store accepts.
+ *
+ * @param summary what like failures share
+ * @param logged the detail for the log, which must never show a payload
+ * @param thrown for the log
+ */
+record Problem(
+    String detail,
+    @Nullable String stackTrace,
+    String summary,
+    String logged,
+    @Nullable Throwable thrown) {
+  private static final int DETAIL_LIMIT = 2000;
+  private static final int TRACE_LIMIT = 8000;
+  private static final int SUMMARY_LIMIT = 200;
+
+  /** Mail addresses, hexadecimal ids, and numbers other than HTTP and SMTP error codes. */
+  private static final Pattern VARIES =
+      Pattern.compile(
+          "[\\w.+-]+@[\\w.-]+"
+              + "|\\b(?=[a-fA-F-]*\\d)[0-9a-fA-F][0-9a-fA-F-]{7,}\\b"
+              + "|(?<![\\p{L}\\d])(?![45]\\d\\d(?!\\d))\\d+");
+
+  static Problem said(String text) {
+    String detail = Text.storable(text, DETAIL_LIMIT);
+    String firstLine = Text.storable(detail.strip().lines().findFirst().orElse(""), SUMMARY_LIMIT);
+    return new Problem(detail, null, VARIES.matcher(firstLine).replaceAll("…"), detail, null);
+  }
+
+  static Problem thrown(Throwable thrown) {
+    return thrown("", thrown);
+  }
+
+  static Problem thrown(String prefix, Throwable thrown) {
+    try {
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      Problem said = said(prefix + thrown);
+      return new Problem(
+          said.detail,
+          Text.storable(trace.toString(), TRACE_LIMIT),
+          said.summary,
+          said.logged,
+          thrown);
+    } catch (RuntimeException | StackOverflowError unprintable) {
+      return said(prefix + thrown.getClass().getName());
+    }
+  }
+
+  /** A codec's message often quotes the payload, so only the history gets it. */
+  static Problem undecodable(Throwable thrown) {
+    Problem full = thrown("The payload did not decode: ", thrown);
+    Problem safe = said("The payload did not decode: " + thrown.getClass().getName());
+    return new Problem(full.detail, full.stackTrace, safe.summary, safe.logged, null);
+  }
+}

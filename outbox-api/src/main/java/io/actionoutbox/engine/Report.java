@@ -1,0 +1,144 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.ops.SinkStatus.Totals;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Cause;
+import io.actionoutbox.spi.Progress;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.State;
+import io.actionoutbox.spi.Times;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What one transaction did to a sink, to be logged and counted once it has committed. */
+final class Report {
+  static final Logger LOG = System.getLogger("io.actionoutbox");
+
+  private final String sink;
+  private final List<Failed> failures = new ArrayList<>();
+  private final Map<Long, ActionRow> absorbingLetters = new LinkedHashMap<>();
+  private final Set<String> silentNodes = new TreeSet<>();
+  private long admitted;
+  private long absorbed;
+  private long delivered;
+  private int lostLeases;
+
+  private record Failed(ActionRow action, int attempt, Problem problem) {}
+
+  Report(String sink) {
+    this.sink = sink;
+  }
+
+  void admitted() {
+    admitted++;
+  }
+
+  void absorbed() {
+    absorbed++;
+  }
+
+  void absorbedByDeadLetter(ActionRow letter) {
+    absorbingLetters.put(letter.id(), letter);
+  }
+
+  void delivered() {
+    delivered++;
+  }
+
+  void failed(ActionRow action, int attempt, Problem problem) {
+    failures.add(new Failed(action, attempt, problem));
+  }
+
+  void tookOverFrom(String node) {
+    silentNodes.add(node);
+  }
+
+  void lostLeases(int count) {
+    lostLeases = count;
+  }
+
+  Totals addedTo(Totals before) {
+    long dead = failures.stream().filter(failed -> failed.action().state() == State.DEAD).count();
+    return new Totals(
+        before.enqueued() + admitted,
+        before.absorbed() + absorbed,
+        before.delivered() + delivered,
+        before.retried() + failures.size() - dead,
+        before.deadLettered() + dead);
+  }
+
+  void publish(Observer observer) {
+    for (String node : silentNodes) {
+      warn(
+          "Took back lanes of sink %s from node %s, whose leases ran out"
+              .formatted(Text.quoted(sink), Text.quoted(node)));
+    }
+    if (lostLeases > 0) {
+      warn(
+          "This node no longer holds %s of its leases in sink %s; their actions may be delivered again"
+              .formatted(lostLeases, Text.quoted(sink)));
+    }
+    for (ActionRow letter : absorbingLetters.values()) {
+      warn("A dead letter absorbed a new trigger; replay or discard it: " + identify(letter));
+    }
+    failures.forEach(Report::log);
+    try {
+      observer.counted(sink, addedTo(SinkRow.initial(sink).totals()));
+      failures.stream()
+          .map(Failed::action)
+          .filter(action -> action.state() == State.DEAD)
+          .forEach(letter -> observer.deadLettered(Views.info(letter, false)));
+    } catch (RuntimeException e) {
+      LOG.log(Level.WARNING, "An observer of the outbox failed", e);
+    }
+  }
+
+  private static void log(Failed failed) {
+    Progress progress = failed.action().progress();
+    Cause cause = progress.cause();
+    String fate =
+        cause == null
+            ? "retrying at " + Times.instant(progress.dueAt())
+            : "dead-lettered as " + cause.reason().code();
+    LOG.log(
+        cause == null ? Level.WARNING : Level.ERROR,
+        "Delivery failed: %s, attempt %s, %s: %s"
+            .formatted(
+                identify(failed.action()),
+                failed.attempt(),
+                fate,
+                Text.quoted(failed.problem().logged())),
+        failed.problem().thrown());
+  }
+
+  static void abandonedThread(ActionRow action, int abandoned, int cap) {
+    LOG.log(
+        Level.ERROR,
+        "A handler ignored its interrupt, so its thread is abandoned: %s. The sink has %s abandoned threads, and at %s this node stops delivering it until one returns"
+            .formatted(identify(action), abandoned, cap));
+  }
+
+  static void couldNotRelease(String sink, RuntimeException failure) {
+    LOG.log(
+        Level.WARNING,
+        "Could not release the claims on sink "
+            + Text.quoted(sink)
+            + " while stopping; its lanes move again when their leases end",
+        failure);
+  }
+
+  static String identify(ActionRow action) {
+    return "sink %s, key %s, action %s"
+        .formatted(Text.quoted(action.envelope().sink()), Text.quoted(action.key()), action.id());
+  }
+
+  private static void warn(String message) {
+    LOG.log(Level.WARNING, message);
+  }
+}

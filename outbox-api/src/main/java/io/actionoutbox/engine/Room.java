@@ -1,0 +1,13 @@
+package io.actionoutbox.engine;
+
+/**
+ * How much more of a sink a node can take on.
+ *
+ * @param idleWorkers each may have one action even beyond {@code bytes}
+ */
+record Room(int actions, int idleWorkers, long bytes) {
+
+  Room atMost(int limit) {
+    return new Room(Math.min(actions, limit), idleWorkers, bytes);
+  }
+}

@@ -1,0 +1,138 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Content;
+import io.actionoutbox.spi.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The actions claimed from one lane under one lease, and their results so far. Its crew's lock
+ * guards all that changes. Times are on the node's stopwatch.
+ */
+final class Run {
+  /** A run starts no action after this long, so that a crash repeats little and a pause holds. */
+  static final long SLICE = Duration.ofMillis(250).toNanos();
+
+  /** A run that has found no worker in this time is handed back, for another node to take. */
+  private static final long PATIENCE = Duration.ofSeconds(1).toNanos();
+
+  private static final int RENEWALS_PER_TERM = 3;
+
+  private final long token;
+  private final List<Job> jobs;
+  private final ClockReading claimed;
+  private final long term;
+  private final List<Result> results = new ArrayList<>();
+  private long leasedAt;
+  private long seenByPassAt;
+  private long sliceEndsAt = Times.NEVER;
+  private boolean closed;
+  private boolean lost;
+
+  record Job(ActionRow action, Content content) {}
+
+  record Snapshot(List<Result> results, boolean closed, boolean needsRenewal) {}
+
+  Run(long token, List<Job> jobs, ClockReading claimed, Duration term) {
+    this.token = token;
+    this.jobs = jobs;
+    this.claimed = claimed;
+    this.term = term.toNanos();
+    this.leasedAt = claimed.before();
+  }
+
+  long token() {
+    return token;
+  }
+
+  String lane() {
+    return jobs.get(0).action().lane();
+  }
+
+  boolean isSuspect() {
+    return jobs.get(0).action().progress().lostLeases() > 0;
+  }
+
+  int size() {
+    return jobs.size();
+  }
+
+  long bytes() {
+    return jobs.stream().mapToLong(job -> job.action().envelope().payloadBytes()).sum();
+  }
+
+  int unfinished() {
+    return jobs.size() - results.size();
+  }
+
+  ClockReading clock() {
+    return claimed;
+  }
+
+  /** The next action to deliver, or null if the run is over. */
+  @Nullable Job next(long now) {
+    if (sliceEndsAt == Times.NEVER) {
+      sliceEndsAt = now + SLICE;
+    }
+    boolean over = closed || lost || unfinished() == 0 || isSlow(now) || now >= leasedAt + term;
+    return over ? null : jobs.get(results.size());
+  }
+
+  void add(Result result) {
+    results.add(result);
+  }
+
+  void close() {
+    closed = true;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  void lose() {
+    lost = true;
+  }
+
+  boolean isLost() {
+    return lost;
+  }
+
+  /** Whether its worker is stuck in one call, so that the rest will be handed back. */
+  boolean isSlow(long now) {
+    return now >= sliceEndsAt;
+  }
+
+  long handBackAt() {
+    return claimed.after() + PATIENCE;
+  }
+
+  void renewed(ClockReading clock) {
+    leasedAt = clock.before();
+  }
+
+  /** When a pass must next look at it: to settle it, renew it, or record what it has so far. */
+  long needsPassAt() {
+    if (closed) {
+      return 0;
+    }
+    if (lost) {
+      return Times.NEVER;
+    }
+    boolean holdsOthersBack = jobs.size() > 1 && seenByPassAt < sliceEndsAt;
+    return Math.min(renewalAt(), holdsOthersBack ? sliceEndsAt : Times.NEVER);
+  }
+
+  private long renewalAt() {
+    return leasedAt + term / RENEWALS_PER_TERM;
+  }
+
+  Snapshot snapshot(long now) {
+    seenByPassAt = now;
+    // Renewing early lets one pass serve the runs that would each ask for their own.
+    return new Snapshot(List.copyOf(results), closed, now >= (leasedAt + renewalAt()) / 2);
+  }
+}

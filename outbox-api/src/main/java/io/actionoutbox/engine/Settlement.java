@@ -1,0 +1,98 @@
+package io.actionoutbox.engine;
+
+import io.actionoutbox.LaneOrder;
+import io.actionoutbox.ops.DeadLetterReason;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Cause;
+import io.actionoutbox.spi.Lease;
+import io.actionoutbox.spi.Progress;
+import io.actionoutbox.spi.Times;
+import java.time.Duration;
+import java.util.List;
+
+/** Records the results of this node's runs, and ends or renews their leases. */
+final class Settlement {
+  private final Ledger ledger;
+  private final LaneOrder order;
+  private final HeldTriggers held;
+  private final long renewedUntil;
+
+  /** What became of a run, for its node to act on after the commit. */
+  enum Fate {
+    CONTINUES,
+    RENEWED,
+    ENDED,
+    LOST
+  }
+
+  Settlement(Ledger ledger, LaneOrder order, HeldTriggers held, Duration lease) {
+    this.ledger = ledger;
+    this.order = order;
+    this.held = held;
+    this.renewedUntil = ledger.now() + Times.of(lease);
+  }
+
+  /**
+   * A lease that has run out but was not taken over is still good: the token decides. The lease
+   * also counts the results that are stored, because a commit can succeed and still report failure.
+   */
+  Fate settle(Run run, Run.Snapshot snapshot) {
+    Lease lease = ledger.lanes().leaseOf(run.lane());
+    if (lease == null || lease.token() != run.token()) {
+      return Fate.LOST;
+    }
+    List<Result> results = snapshot.results();
+    List<Result> unrecorded = results.subList(lease.recorded(), results.size());
+    unrecorded.forEach(this::record);
+    if (snapshot.closed()) {
+      held.leaseChanged(lease);
+      ledger.lanes().endLease(run.lane(), !results.isEmpty());
+      return Fate.ENDED;
+    }
+    if (!unrecorded.isEmpty()) {
+      held.leaseChanged(lease);
+    } else if (!snapshot.needsRenewal()) {
+      return Fate.CONTINUES;
+    }
+    ledger
+        .lanes()
+        .setLease(
+            run.lane(),
+            new Lease(
+                lease.node(),
+                lease.token(),
+                renewedUntil,
+                lease.through(),
+                results.size(),
+                lease.soleSuspect()));
+    return Fate.RENEWED;
+  }
+
+  private void record(Result result) {
+    ActionRow action = result.action();
+    Progress from = action.progress();
+    Verdict verdict = result.verdict();
+    long now = ledger.now();
+    held.handlerReturned(action.key(), result.returned());
+    if (verdict instanceof Verdict.Delivered) {
+      ledger.move(action, Moves.delivered(from, now));
+      ledger.report().delivered();
+    } else if (verdict instanceof Verdict.Retry retry) {
+      ledger.fail(
+          action,
+          Moves.postponed(from, order, from.attempts() + 1, now + Times.of(retry.delay())),
+          retry.problem(),
+          order);
+    } else if (verdict instanceof Verdict.Snooze snooze) {
+      ledger.move(
+          action, Moves.postponed(from, order, from.attempts(), now + Times.of(snooze.delay())));
+    } else if (verdict instanceof Verdict.Dead dead) {
+      int spent = dead.reason() == DeadLetterReason.PAYLOAD_POISON ? 0 : 1;
+      Cause cause = new Cause(dead.reason(), dead.problem().summary());
+      ledger.fail(
+          action, Moves.dead(from, from.attempts() + spent, now, cause), dead.problem(), order);
+    } else {
+      ledger.move(action, Moves.interrupted(from));
+    }
+  }
+}

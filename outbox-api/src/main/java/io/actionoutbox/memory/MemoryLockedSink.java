@@ -1,0 +1,208 @@
+package io.actionoutbox.memory;
+
+import io.actionoutbox.spi.Ability;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Cause;
+import io.actionoutbox.spi.Content;
+import io.actionoutbox.spi.DeadLetterQuery;
+import io.actionoutbox.spi.Envelope;
+import io.actionoutbox.spi.FailureRow;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.KeyScope;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.LockedSink;
+import io.actionoutbox.spi.Outlook;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.State;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+
+/** One sink during a pass. The store's lock is held throughout. */
+final class MemoryLockedSink extends MemorySinkReader implements LockedSink {
+  private final Table<String, SinkRow> sinks;
+  private final SinkRow sink;
+
+  MemoryLockedSink(
+      String name, Table<String, SinkRow> sinks, SinkTables tables, LongSupplier clock) {
+    super(tables, clock);
+    this.sinks = sinks;
+    this.sink = sinks.get(name);
+  }
+
+  @Override
+  public SinkRow sink() {
+    return sink;
+  }
+
+  @Override
+  public void saveSink(SinkRow changed) {
+    sinks.set(sink.name(), changed);
+  }
+
+  @Override
+  public Outlook outlook(Ability ability) {
+    return outlook(sinks.get(sink.name()), ability);
+  }
+
+  @Override
+  public List<ActionRow> scheduled(long time, int limit) {
+    return upTo(State.SCHEDULED, time, limit).toList();
+  }
+
+  @Override
+  public List<Long> delivered(long time, int limit) {
+    return upTo(State.DELIVERED, time, limit).map(ActionRow::id).toList();
+  }
+
+  private Stream<ActionRow> upTo(State state, long time, int limit) {
+    return tables
+        .byState
+        .rising(state)
+        .takeWhile(action -> SinkTables.timeOf(action) <= time)
+        .limit(limit);
+  }
+
+  @Override
+  public List<ActionRow> holders(KeyScope scope, Collection<KeyProbe> probes) {
+    return tables.holders(scope, probes, false);
+  }
+
+  @Override
+  public List<ActionRow> held(Collection<Long> leaseTokens) {
+    if (leaseTokens.isEmpty()) {
+      return List.of();
+    }
+    return tables
+        .byState
+        .rising(State.HELD)
+        .filter(
+            action ->
+                leaseTokens.contains(Objects.requireNonNull(action.progress().hold()).leaseToken()))
+        .toList();
+  }
+
+  @Override
+  public List<ActionRow> deadLettersInOrder(
+      DeadLetterQuery query, long after, long through, int limit) {
+    return tables
+        .deadByPosition
+        .rising(SinkTables.ALL)
+        .filter(
+            letter ->
+                letter.progress().position() > after && letter.progress().position() <= through)
+        .filter(letter -> matches(query, letter))
+        .limit(limit)
+        .toList();
+  }
+
+  @Override
+  public void updateActions(Collection<ActionRow> actions) {
+    actions.forEach(
+        action ->
+            tables.actions.set(
+                action.id(), tables.actions.get(action.id()).with(action.progress())));
+  }
+
+  @Override
+  public void takePayloads(Map<Long, Long> donorByAction) {
+    donorByAction.forEach(
+        (id, donor) ->
+            setPayload(id, tables.actions.get(donor).envelope(), tables.contents.get(donor)));
+  }
+
+  @Override
+  public void correctPayload(long id, String payload, int payloadBytes) {
+    Envelope old = tables.actions.get(id).envelope();
+    Content content = tables.contents.get(id);
+    tables.originals.set(id, originalPayload(id).orElse(content.payload()));
+    setPayload(
+        id,
+        new Envelope(
+            old.sink(),
+            old.lane(),
+            old.key(),
+            old.mode(),
+            old.runKey(),
+            old.handlerVersion(),
+            payloadBytes,
+            old.sourceName(),
+            old.sourceId(),
+            old.enqueuedAt()),
+        new Content(payload, content.traceContext()));
+  }
+
+  private void setPayload(long id, Envelope newer, Content content) {
+    ActionRow action = tables.actions.get(id);
+    tables.actions.set(
+        id, new ActionRow(id, action.envelope().withPayloadOf(newer), action.progress()));
+    tables.contents.set(id, content);
+  }
+
+  @Override
+  public void deleteActions(Collection<Long> ids) {
+    for (long id : ids) {
+      tables.actions.set(id, null);
+      tables.contents.set(id, null);
+      tables.originals.set(id, null);
+      tables.failures.set(id, null);
+    }
+  }
+
+  @Override
+  public void addFailures(List<FailureRow> failures) {
+    for (FailureRow failure : failures) {
+      tables.failures.set(
+          failure.actionId(),
+          Stream.concat(failures(failure.actionId()).stream(), Stream.of(failure)).toList());
+    }
+  }
+
+  @Override
+  public void countCauses(Map<Cause, Long> changes) {
+    changes.forEach(
+        (cause, change) -> {
+          long count = tables.causes.find(cause).orElse(0L) + change;
+          tables.causes.set(cause, count == 0 ? null : count);
+        });
+  }
+
+  @Override
+  public List<LaneRow> dueLanes(Ability ability, long time, int limit) {
+    return tables
+        .lanesByDueTime
+        .rising(SinkTables.ALL)
+        .takeWhile(lane -> lane.dueAt() <= time)
+        .filter(ability::covers)
+        .limit(limit)
+        .toList();
+  }
+
+  @Override
+  public List<LaneRow> expiredLanes(long time, int limit) {
+    return tables
+        .leases
+        .rising(SinkTables.ALL)
+        .takeWhile(lane -> SinkTables.expiryOf(lane) <= time)
+        .limit(limit)
+        .toList();
+  }
+
+  @Override
+  public void insertLanes(Collection<LaneRow> lanes) {
+    updateLanes(lanes);
+  }
+
+  @Override
+  public void updateLanes(Collection<LaneRow> lanes) {
+    lanes.forEach(lane -> tables.lanes.set(lane.name(), lane));
+  }
+
+  @Override
+  public void deleteLanes(Collection<String> names) {
+    names.forEach(name -> tables.lanes.set(name, null));
+  }
+}

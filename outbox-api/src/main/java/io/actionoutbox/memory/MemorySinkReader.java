@@ -1,0 +1,182 @@
+package io.actionoutbox.memory;
+
+import io.actionoutbox.spi.Ability;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Cause;
+import io.actionoutbox.spi.Content;
+import io.actionoutbox.spi.DeadLetterQuery;
+import io.actionoutbox.spi.FailureRow;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.Outlook;
+import io.actionoutbox.spi.SinkInspector;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.State;
+import io.actionoutbox.spi.Times;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The reads of one sink. The store's lock is held throughout. */
+class MemorySinkReader implements SinkInspector {
+  final SinkTables tables;
+  private final LongSupplier clock;
+
+  MemorySinkReader(SinkTables tables, LongSupplier clock) {
+    this.tables = tables;
+    this.clock = clock;
+  }
+
+  @Override
+  public long now() {
+    return clock.getAsLong();
+  }
+
+  Outlook outlook(SinkRow sink, Ability ability) {
+    return new Outlook(
+        sink.name(),
+        now(),
+        sink.paused(),
+        !newActions(1).isEmpty(),
+        tables.earliest(State.SCHEDULED),
+        tables
+            .lanesByDueTime
+            .rising(SinkTables.ALL)
+            .filter(ability::covers)
+            .mapToLong(LaneRow::dueAt)
+            .findFirst()
+            .orElse(Times.NEVER),
+        tables
+            .leases
+            .rising(SinkTables.ALL)
+            .mapToLong(SinkTables::expiryOf)
+            .findFirst()
+            .orElse(Times.NEVER),
+        tables.earliest(State.DELIVERED));
+  }
+
+  @Override
+  public List<ActionRow> actions(Collection<Long> ids) {
+    return tables.actions.getAll(ids);
+  }
+
+  @Override
+  public Map<Long, Content> contents(Collection<Long> ids) {
+    return actions(ids).stream()
+        .collect(Collectors.toMap(ActionRow::id, action -> tables.contents.get(action.id())));
+  }
+
+  @Override
+  public List<ActionRow> newActions(int limit) {
+    return tables.byState.rising(State.NEW).limit(limit).toList();
+  }
+
+  @Override
+  public List<LaneRow> lanes(Collection<String> names) {
+    return tables.lanes.getAll(names);
+  }
+
+  @Override
+  public List<ActionRow> heads(Collection<String> lanes, int perLane) {
+    return lanes.stream().flatMap(lane -> tables.queues.rising(lane).limit(perLane)).toList();
+  }
+
+  @Override
+  public long countNew(int limit) {
+    return newActions(limit).size();
+  }
+
+  @Override
+  public long earliestDue() {
+    return Math.min(tables.earliest(State.QUEUED), tables.earliest(State.SCHEDULED));
+  }
+
+  @Override
+  public List<LaneRow> lanesBelow(long dueAt, long turn, int limit) {
+    return tables
+        .lanesByDueTime
+        .falling(SinkTables.ALL)
+        .filter(lane -> isBelow(lane.dueAt(), lane.turn(), dueAt, turn))
+        .limit(limit)
+        .toList();
+  }
+
+  @Override
+  public List<ActionRow> withKey(String key, long id, int limit) {
+    return newest(action -> action.key().equals(key), id, limit);
+  }
+
+  @Override
+  public List<ActionRow> fromSource(String sourceId, long id, int limit) {
+    return newest(action -> sourceId.equals(action.envelope().sourceId()), id, limit);
+  }
+
+  private List<ActionRow> newest(Predicate<ActionRow> condition, long belowId, int limit) {
+    return tables.actions.all().values().stream()
+        .filter(action -> action.id() < belowId && condition.test(action))
+        .sorted(Comparator.comparingLong(ActionRow::id).reversed())
+        .limit(limit)
+        .toList();
+  }
+
+  @Override
+  public List<ActionRow> deadLetters(DeadLetterQuery query, long settledAt, long id, int limit) {
+    return tables
+        .byState
+        .falling(State.DEAD)
+        .filter(
+            letter ->
+                isBelow(letter.progress().settledAt(), letter.id(), settledAt, id)
+                    && matches(query, letter))
+        .limit(limit)
+        .toList();
+  }
+
+  @Override
+  public long countDeadLetters(DeadLetterQuery query) {
+    return tables.byState.rising(State.DEAD).filter(letter -> matches(query, letter)).count();
+  }
+
+  static boolean matches(DeadLetterQuery query, ActionRow letter) {
+    Cause cause = Objects.requireNonNull(letter.progress().cause());
+    return allows(query.lane(), letter.lane())
+        && allows(query.key(), letter.key())
+        && allows(query.sourceId(), letter.envelope().sourceId())
+        && allows(query.reason(), cause.reason())
+        && allows(query.cause(), cause.summary())
+        && letter.progress().settledAt() >= query.since()
+        && letter.progress().settledAt() < query.until();
+  }
+
+  private static boolean allows(@Nullable Object wanted, @Nullable Object value) {
+    return wanted == null || wanted.equals(value);
+  }
+
+  private static boolean isBelow(long major, long minor, long majorBound, long minorBound) {
+    return major < majorBound || (major == majorBound && minor < minorBound);
+  }
+
+  @Override
+  public Map<Cause, Long> causes(int limit) {
+    return tables.causes.all().entrySet().stream()
+        .sorted(Map.Entry.<Cause, Long>comparingByValue().reversed())
+        .limit(limit)
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  @Override
+  public List<FailureRow> failures(long id) {
+    return tables.failures.find(id).orElse(List.of());
+  }
+
+  @Override
+  public Optional<String> originalPayload(long id) {
+    return tables.originals.find(id);
+  }
+}

@@ -1,0 +1,189 @@
+package io.actionoutbox.memory;
+
+import io.actionoutbox.spi.Ability;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.KeyScope;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.LockedSink;
+import io.actionoutbox.spi.NewAction;
+import io.actionoutbox.spi.Outlook;
+import io.actionoutbox.spi.Producer;
+import io.actionoutbox.spi.Producer.Sighting;
+import io.actionoutbox.spi.Progress;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.Store;
+import io.actionoutbox.spi.StoreReader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+
+/**
+ * A store in memory, behind one lock. A business transaction belongs to the thread that began it,
+ * takes its ids as it inserts, and shows its rows to others only when it commits.
+ */
+final class MemoryStore implements Store {
+  private final LongSupplier clock;
+  private final Deque<Runnable> undoLog = new ArrayDeque<>();
+  private final Table<String, SinkRow> sinks = new Table<>(undoLog);
+  private final Map<String, SinkTables> tables = new HashMap<>();
+  private final Map<Thread, Transaction> transactions = new ConcurrentHashMap<>();
+  private long nextId = 1;
+
+  private record Transaction(Map<String, SinkTables> inserts, List<Runnable> afterCommit) {}
+
+  /**
+   * @param clock in microseconds since the epoch
+   */
+  MemoryStore(LongSupplier clock) {
+    this.clock = clock;
+  }
+
+  void begin() {
+    transactions.put(Thread.currentThread(), new Transaction(new HashMap<>(), new ArrayList<>()));
+  }
+
+  void commit() {
+    Transaction transaction = transaction();
+    rollback();
+    synchronized (this) {
+      transaction
+          .inserts()
+          .forEach(
+              (sink, own) -> {
+                own.actions.all().forEach(tablesOf(sink).actions::set);
+                own.contents.all().forEach(tablesOf(sink).contents::set);
+              });
+      undoLog.clear();
+    }
+    transaction.afterCommit().forEach(Runnable::run);
+  }
+
+  /** Does nothing without a transaction. */
+  void rollback() {
+    transactions.remove(Thread.currentThread());
+  }
+
+  synchronized void skipIdsTo(long id) {
+    nextId = Math.max(nextId, id);
+  }
+
+  private Transaction transaction() {
+    Transaction transaction = transactions.get(Thread.currentThread());
+    if (transaction == null) {
+      throw new IllegalStateException("Enqueue needs an active transaction, and there is none");
+    }
+    return transaction;
+  }
+
+  private SinkTables tablesOf(String sink) {
+    return tables.computeIfAbsent(sink, name -> new SinkTables(undoLog));
+  }
+
+  @Override
+  public Producer producer(String sink) {
+    return new MemoryProducer(sink, transaction());
+  }
+
+  @Override
+  public synchronized void declare(Collection<String> names) {
+    names.forEach(name -> sinks.set(name, sinks.find(name).orElse(SinkRow.initial(name))));
+    undoLog.clear();
+  }
+
+  @Override
+  public synchronized <R> R locked(String sink, Function<LockedSink, R> work) {
+    try {
+      R result = work.apply(new MemoryLockedSink(sink, sinks, tablesOf(sink), clock));
+      undoLog.clear();
+      return result;
+    } finally {
+      while (!undoLog.isEmpty()) {
+        undoLog.pop().run();
+      }
+    }
+  }
+
+  @Override
+  public synchronized <R> R read(Function<StoreReader, R> work) {
+    return work.apply(new MemoryReader());
+  }
+
+  private final class MemoryReader implements StoreReader {
+    @Override
+    public List<Outlook> outlooks(Collection<Ability> abilities) {
+      return abilities.stream()
+          .map(ability -> sink(ability.sink()).outlook(sinks.get(ability.sink()), ability))
+          .toList();
+    }
+
+    @Override
+    public List<SinkRow> sinks() {
+      return List.copyOf(sinks.all().values());
+    }
+
+    @Override
+    public Optional<ActionRow> action(long id) {
+      return tables.values().stream().flatMap(sink -> sink.actions.find(id).stream()).findAny();
+    }
+
+    @Override
+    public MemorySinkReader sink(String name) {
+      return new MemorySinkReader(tablesOf(name), clock);
+    }
+  }
+
+  private final class MemoryProducer implements Producer {
+    private final String sink;
+    private final Transaction transaction;
+    private final SinkTables own;
+
+    MemoryProducer(String sink, Transaction transaction) {
+      this.sink = sink;
+      this.transaction = transaction;
+      this.own =
+          transaction.inserts().computeIfAbsent(sink, name -> new SinkTables(new ArrayDeque<>()));
+    }
+
+    @Override
+    public Sighting look(KeyScope scope, Collection<KeyProbe> probes) {
+      synchronized (MemoryStore.this) {
+        return new Sighting(
+            clock.getAsLong(),
+            Stream.of(own, tablesOf(sink))
+                .flatMap(visible -> visible.holders(scope, probes, true).stream())
+                .toList());
+      }
+    }
+
+    @Override
+    public List<LaneRow> lanes(Collection<String> names) {
+      return read(store -> store.sink(sink).lanes(names));
+    }
+
+    @Override
+    public void insert(List<NewAction> actions) {
+      synchronized (MemoryStore.this) {
+        for (NewAction action : actions) {
+          long id = nextId++;
+          own.actions.set(id, new ActionRow(id, action.envelope(), Progress.fresh(action.dueAt())));
+          own.contents.set(id, action.content());
+        }
+      }
+    }
+
+    @Override
+    public void afterCommit(Runnable callback) {
+      transaction.afterCommit().add(callback);
+    }
+  }
+}
