@@ -1,0 +1,118 @@
+package io.actionoutbox.cdi;
+
+import io.actionoutbox.ActionHandler;
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.RetryPolicy;
+import io.actionoutbox.engine.Settings;
+import io.actionoutbox.engine.SinkSetup;
+import io.actionoutbox.jpa.SchemaMode;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The checked settings. A bad one is recorded as a mistake, and its default stands in. */
+final class Configuration {
+  private final SettingSource source;
+  private final Mistakes mistakes;
+  private final Settings engine;
+  private final SchemaMode schema;
+  private final String adminRole;
+  private final boolean delivery;
+  private final int maxPayloadBytes;
+
+  Configuration(SettingSource source, String node, Mistakes mistakes) {
+    this.source = source;
+    this.mistakes = mistakes;
+    Settings defaults = Settings.defaults(node);
+    engine =
+        new Settings(
+            node,
+            read(Setting.POLL_INTERVAL).orElse(defaults.pollInterval()),
+            read(Setting.LEASE).orElse(defaults.lease()),
+            read(Setting.WORKERS).orElse(defaults.workers()),
+            read(Setting.STOP_GRACE).orElse(defaults.stopGrace()),
+            defaults.batchSize());
+    schema = read(Setting.SCHEMA).orElse(SchemaMode.MIGRATE);
+    adminRole = read(Setting.ADMIN_ROLE).orElse("outbox-admin");
+    delivery = read(Setting.DELIVERY).orElse(true);
+    maxPayloadBytes = read(Setting.MAX_PAYLOAD_BYTES).orElse(SinkSetup.DEFAULT_PAYLOAD_LIMIT);
+  }
+
+  Settings engine() {
+    return engine;
+  }
+
+  SchemaMode schema() {
+    return schema;
+  }
+
+  String adminRole() {
+    return adminRole;
+  }
+
+  /** How long a frozen node may hold a sink's lock: short enough for the others to renew leases. */
+  Duration lockLimit() {
+    return engine.lease().dividedBy(3);
+  }
+
+  boolean delivers(String sink) {
+    return read(Setting.DELIVERY, sink).orElse(delivery);
+  }
+
+  /** The declaration with this node's overrides. */
+  <T> SinkSetup<T> setUp(ActionSink<T> sink, @Nullable ActionHandler<T> handler) {
+    String name = sink.name();
+    return new SinkSetup<>(
+        sink.toBuilder()
+            .timeout(read(Setting.TIMEOUT, name).orElse(sink.timeout()))
+            .retention(read(Setting.RETENTION, name).orElse(sink.retention()))
+            .retry(retry(name, sink.retry()))
+            .build(),
+        handler,
+        delivers(name),
+        read(Setting.WORKERS, name).orElse(engine.workers()),
+        read(Setting.MAX_PAYLOAD_BYTES, name).orElse(maxPayloadBytes));
+  }
+
+  private RetryPolicy retry(String sink, RetryPolicy declared) {
+    int attempts = read(Setting.MAX_ATTEMPTS, sink).orElse(declared.maxAttempts());
+    Duration initial = read(Setting.INITIAL_BACKOFF, sink).orElse(declared.initialBackoff());
+    double factor = read(Setting.FACTOR, sink).orElse(declared.factor());
+    Duration max = read(Setting.MAX_BACKOFF, sink).orElse(declared.maxBackoff());
+    double jitter = read(Setting.JITTER, sink).orElse(declared.jitter());
+    if (initial.compareTo(max) > 0) {
+      mistakes.add(
+          "Sink '%s' would wait %s at first but %s at most. Lower %s or raise %s."
+              .formatted(
+                  sink,
+                  initial,
+                  max,
+                  Setting.INITIAL_BACKOFF.keyFor(sink),
+                  Setting.MAX_BACKOFF.keyFor(sink)));
+      return declared;
+    }
+    return RetryPolicy.of(attempts, initial, factor, max).withJitter(jitter);
+  }
+
+  private <T> Optional<T> read(Setting<T> setting) {
+    return read(setting.key(), setting.form());
+  }
+
+  private <T> Optional<T> read(Setting<T> setting, String sink) {
+    return read(setting.keyFor(sink), setting.form());
+  }
+
+  private <T> Optional<T> read(String key, Form<T> form) {
+    try {
+      return source.text(key).map(text -> form.parse(text).orElseThrow(() -> refusal(text, form)));
+    } catch (IllegalArgumentException e) {
+      mistakes.add("The setting " + key + " " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private static IllegalArgumentException refusal(String text, Form<?> form) {
+    return new IllegalArgumentException(
+        "must be %s, but is '%.100s'.".formatted(form.description(), text));
+  }
+}

@@ -1,0 +1,84 @@
+package io.actionoutbox.cdi;
+
+import io.actionoutbox.ActionHandler;
+import io.actionoutbox.ActionSink;
+import jakarta.enterprise.inject.spi.BeanManager;
+import java.lang.reflect.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The application's handlers, and which of them serves a sink. */
+final class Handlers implements AutoCloseable {
+  private final Map<String, HandlerBean> byName = new HashMap<>();
+  private final BeanCatalog catalog;
+  private final Mistakes mistakes;
+
+  Handlers(BeanCatalog catalog, BeanManager beans, Mistakes mistakes) {
+    this.catalog = catalog;
+    this.mistakes = mistakes;
+    catalog
+        .handlers()
+        .forEach(
+            (name, rivals) -> add(name, FoundBean.preferringAlternatives(rivals, beans), beans));
+  }
+
+  private void add(String name, List<FoundBean> rivals, BeanManager beans) {
+    FoundBean first = rivals.get(0);
+    if (rivals.size() > 1) {
+      mistakes.add(
+          "Handler '%s' is declared more than once, by %s. Keep @Handles(\"%s\") on one of them."
+              .formatted(name, FoundBean.names(rivals), name));
+    } else if (first.typeFor(ActionHandler.class).isEmpty()) {
+      mistakes.add(
+          ("%s has @Handles(\"%s\") but is no ActionHandler. Implement that interface; an EJB must"
+                  + " offer it in a local view.")
+              .formatted(first, name));
+    } else {
+      byName.put(name, new HandlerBean(first, beans));
+    }
+  }
+
+  /** The handler of a sink, if it has a fitting one. */
+  Optional<HandlerBean> serving(ActionSink<?> sink, FoundBean producer, boolean deliveredHere) {
+    if (deliveredHere && !catalog.handlers().containsKey(sink.handlerName())) {
+      mistakes.add(
+          ("Sink '%s' from %s has no handler. Put @Handles(\"%s\") on an ActionHandler bean or on"
+                  + " its producer, or set %s=false if this application only enqueues.")
+              .formatted(
+                  sink.name(), producer, sink.handlerName(), Setting.DELIVERY.keyFor(sink.name())));
+    }
+    HandlerBean handler = byName.get(sink.handlerName());
+    if (handler == null || !takesPayloads(handler.found(), sink, producer)) {
+      return Optional.empty();
+    }
+    if (deliveredHere) {
+      try {
+        handler.prepare();
+      } catch (RuntimeException | LinkageError e) {
+        mistakes.addFailureOf(handler.found(), e);
+      }
+    }
+    return Optional.of(handler);
+  }
+
+  private boolean takesPayloads(FoundBean handler, ActionSink<?> sink, FoundBean producer) {
+    Optional<Type> payload = PayloadTypes.of(producer, ActionSink.class);
+    Type handled = PayloadTypes.of(handler, ActionHandler.class).orElse(Object.class);
+    if (payload.isEmpty() || PayloadTypes.accepts(handled, payload.get())) {
+      return true;
+    }
+    String carried = payload.get().getTypeName();
+    mistakes.add(
+        ("Sink '%s' from %s carries %s, but its handler %s takes %s. Make that an"
+                + " ActionHandler<%s>, or name another handler.")
+            .formatted(sink.name(), producer, carried, handler, handled.getTypeName(), carried));
+    return false;
+  }
+
+  @Override
+  public void close() {
+    byName.values().forEach(HandlerBean::close);
+  }
+}

@@ -1,0 +1,72 @@
+package io.actionoutbox.cdi;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.eclipse.microprofile.config.ConfigValue;
+
+/**
+ * Settings from MicroProfile Config.
+ *
+ * @param configs one, except in an EAR, whose modules each have their own
+ */
+record MicroProfileSource(List<Config> configs, Set<String> variables) implements SettingSource {
+
+  static List<Config> configsOf(Collection<ClassLoader> loaders) {
+    return loaders.stream().map(ConfigProvider::getConfig).toList();
+  }
+
+  @Override
+  public Optional<String> text(String key) {
+    Set<String> texts = new HashSet<>();
+    for (Config config : configs) {
+      text(config, key).ifPresent(texts::add);
+    }
+    if (texts.size() > 1) {
+      throw new IllegalArgumentException(
+          "differs between the application's modules. Set it in one place.");
+    }
+    return texts.stream().findAny();
+  }
+
+  private static Optional<String> text(Config config, String key) {
+    ConfigValue value = config.getConfigValue(key);
+    if (value.getRawValue() == null) {
+      value = config.getConfigValue(KeyCheck.BYTE_ORDER_MARK + key);
+    }
+    if (value.getValue() == null && value.getRawValue() != null && !value.getRawValue().isEmpty()) {
+      throw new IllegalArgumentException(
+          "is '%s', which refers to a property that is not set. Set it, or write ${name:default}."
+              .formatted(value.getRawValue()));
+    }
+    // An empty value is MicroProfile's way to unset a key.
+    return Optional.ofNullable(value.getValue()).filter(text -> !text.isEmpty());
+  }
+
+  @Override
+  public Set<String> ownKeys() {
+    Set<String> keys = new HashSet<>();
+    for (Config config : configs) {
+      config
+          .getConfigSources()
+          .forEach(
+              source -> {
+                if (source.getName().contains("microprofile-config")) {
+                  keys.addAll(source.getPropertyNames());
+                }
+              });
+    }
+    return keys;
+  }
+
+  @Override
+  public Set<String> allKeys() {
+    Set<String> keys = new HashSet<>();
+    configs.forEach(config -> config.getPropertyNames().forEach(keys::add));
+    return keys;
+  }
+}

@@ -1,0 +1,39 @@
+package io.actionoutbox.cdi;
+
+import io.actionoutbox.Outbox;
+import io.actionoutbox.OutboxAdmin;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.BeforeDestroyed;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import jakarta.interceptor.Interceptor;
+
+/** What applications inject. Being proxies, they start the outbox at their first use. */
+@Dependent
+class OutboxBeans {
+  @Inject private OutboxExtension extension;
+
+  @Produces
+  @ApplicationScoped
+  Outbox outbox() {
+    return extension.runtime().engine().outbox();
+  }
+
+  @Produces
+  @ApplicationScoped
+  OutboxAdmin admin() {
+    return extension.runtime().engine().admin();
+  }
+
+  /** WildFly stops a WAR's EJBs in no order, but only after this event: handlers still work now. */
+  void stop(
+      @Observes
+          @Priority(Interceptor.Priority.LIBRARY_BEFORE)
+          @BeforeDestroyed(ApplicationScoped.class)
+          Object event) {
+    extension.runtime().stop();
+  }
+}

@@ -1,0 +1,49 @@
+package io.actionoutbox.cdi;
+
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.AfterDeploymentValidation;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.enterprise.inject.spi.Extension;
+import jakarta.enterprise.inject.spi.ProcessBean;
+import jakarta.enterprise.inject.spi.ProcessSessionBean;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the application's sinks, handlers and {@code EntityManager}. The server loads it;
+ * applications never call it.
+ *
+ * <p>It also owns the running outbox, because it outlives every bean that may enqueue.
+ */
+public class OutboxExtension implements Extension {
+  private final BeanCatalog catalog = new BeanCatalog();
+  private volatile boolean timerDeployed;
+  private volatile @Nullable OutboxRuntime runtime;
+
+  /** Observes every bean: a narrower type would miss producers and sub-interfaces. */
+  void discover(@Observes ProcessBean<?> event) {
+    catalog.consider(event);
+    if (event instanceof ProcessSessionBean<?>
+        && event.getBean().getBeanClass() == OutboxTimer.class) {
+      timerDeployed = true;
+    }
+  }
+
+  /** The other checks wait for the start: they run producers, which may need EJBs and JNDI. */
+  void validate(@Observes AfterDeploymentValidation event, BeanManager beans) {
+    runtime = new OutboxRuntime(catalog, beans);
+    if (!timerDeployed) {
+      Mistakes mistakes = new Mistakes();
+      mistakes.add(
+          "The server did not deploy the timer EJB in outbox-cdi, so nothing would be delivered. In"
+              + " an EAR, move that one jar from lib/ to the root and list it in application.xml as"
+              + " <module><ejb>outbox-cdi.jar</ejb></module>. In a WAR, enable Enterprise Beans"
+              + " Lite in the server and do not mark web.xml metadata-complete.");
+      event.addDeploymentProblem(mistakes.toException());
+    }
+  }
+
+  OutboxRuntime runtime() {
+    return Objects.requireNonNull(runtime, "The outbox cannot be used before CDI has started");
+  }
+}

@@ -1,0 +1,142 @@
+package io.actionoutbox.cdi;
+
+import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.engine.Engine;
+import io.actionoutbox.engine.Observer;
+import io.actionoutbox.jpa.JpaStore;
+import io.actionoutbox.jpa.SchemaMode;
+import io.actionoutbox.spi.Store;
+import jakarta.enterprise.inject.spi.BeanManager;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One application's outbox. Whoever needs it first starts it: the timer, or the application's own
+ * start-up code, since nothing orders those two.
+ */
+final class OutboxRuntime {
+  private record Running(Engine engine, Plan plan) {}
+
+  private final BeanCatalog catalog;
+  private final BeanManager beans;
+  private final ContainerHost host;
+  private final ThreadLocal<Boolean> starting = new ThreadLocal<>();
+  private volatile @Nullable Running running;
+
+  OutboxRuntime(BeanCatalog catalog, BeanManager beans) {
+    this.catalog = catalog;
+    this.beans = beans;
+    this.host = new ContainerHost(() -> bean(OutboxTimer.class).awaitStart());
+  }
+
+  ContainerHost host() {
+    return host;
+  }
+
+  Engine engine() {
+    return started().engine();
+  }
+
+  Configuration configuration() {
+    return started().plan().configuration();
+  }
+
+  private Running started() {
+    Running known = running;
+    if (known != null) {
+      return known;
+    }
+    if (starting.get() != null) {
+      throw new IllegalStateException(
+          "The outbox was used while it was calling the application's producers. Make the producer"
+              + " static, or move it to a bean that does not use the outbox when it is created");
+    }
+    starting.set(true);
+    try {
+      Boundaries boundaries = bean(Boundaries.class);
+      return boundaries.inRequestWithoutTransaction(() -> start(boundaries)).getUnchecked();
+    } finally {
+      starting.remove();
+    }
+  }
+
+  private Running start(Boundaries boundaries) {
+    // Not under the lock: a producer may wait for a singleton that is waiting for the outbox.
+    SettingSource source = SettingSource.of(catalog.classLoaders());
+    Plan plan = new Plan(catalog, beans, source, new HandlerCalls(boundaries));
+    try {
+      return startOnce(plan, boundaries);
+    } finally {
+      Running winner = running;
+      if (winner == null || !winner.plan().equals(plan)) {
+        plan.close();
+      }
+    }
+  }
+
+  private synchronized Running startOnce(Plan plan, Boundaries boundaries) {
+    if (running != null) {
+      return running;
+    }
+    Optional<Store> store = plan.entityManager().flatMap(found -> open(found, plan, boundaries));
+    if (!plan.mistakes().isEmpty()) {
+      throw plan.mistakes().toException();
+    }
+    Engine engine =
+        new Engine(
+            store.orElseThrow(), host, plan.configuration().engine(), plan.setups(), observer());
+    engine.start();
+    running = new Running(engine, plan);
+    return running;
+  }
+
+  private static Observer observer() {
+    return Observer.NONE;
+  }
+
+  private Optional<Store> open(FoundBean producer, Plan plan, Boundaries boundaries) {
+    // A deployment that fails anyway must not change the schema, but should hear of its mapping.
+    boolean failsAnyway = !plan.mistakes().isEmpty();
+    SchemaMode mode = failsAnyway ? SchemaMode.VALIDATE : plan.configuration().schema();
+    try {
+      return Optional.of(
+          new EntityManagers(producer, beans, boundaries.registry())
+              .whileOpening(
+                  entityManager ->
+                      JpaStore.open(
+                          entityManager,
+                          boundaries.registry(),
+                          new JtaTransactions(boundaries),
+                          mode,
+                          plan.configuration().lockLimit())));
+    } catch (OutboxUnavailableException e) {
+      if (!failsAnyway || String.valueOf(e.getMessage()).contains("<mapping-file>")) {
+        plan.mistakes().add(e.getMessage() + " (The EntityManager is from " + producer + ".)", e);
+      }
+    } catch (RuntimeException | LinkageError e) {
+      plan.mistakes().addFailureOf(producer, e);
+    }
+    return Optional.empty();
+  }
+
+  /** Ends delivery. Enqueue goes on working, for beans that are destroyed later. */
+  synchronized void stop() {
+    if (host.isStopping()) {
+      return;
+    }
+    host.stopTicks();
+    Running stopping = running;
+    try {
+      if (stopping != null) {
+        stopping.engine().stop();
+        stopping.plan().close();
+      }
+    } finally {
+      host.stopThreads();
+    }
+  }
+
+  private <T> T bean(Class<T> type) {
+    return beans.createInstance().select(type).get();
+  }
+}

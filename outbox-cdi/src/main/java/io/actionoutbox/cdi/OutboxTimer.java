@@ -1,0 +1,95 @@
+package io.actionoutbox.cdi;
+
+import jakarta.annotation.PostConstruct;
+import jakarta.annotation.PreDestroy;
+import jakarta.annotation.Resource;
+import jakarta.annotation.security.PermitAll;
+import jakarta.ejb.AccessTimeout;
+import jakarta.ejb.Lock;
+import jakarta.ejb.LockType;
+import jakarta.ejb.SessionContext;
+import jakarta.ejb.Singleton;
+import jakarta.ejb.Startup;
+import jakarta.ejb.Timeout;
+import jakarta.ejb.Timer;
+import jakarta.ejb.TimerConfig;
+import jakarta.ejb.TransactionManagement;
+import jakarta.ejb.TransactionManagementType;
+import jakarta.enterprise.concurrent.ManagedThreadFactory;
+import jakarta.inject.Inject;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+
+/**
+ * Starts the outbox with the application and drives it with single-action timers. Its write lock
+ * guards which passes start, and is never held across a handler or a database call. It is public
+ * because an EJB must be; applications never call it.
+ */
+@Singleton(name = "ActionOutboxTimer")
+@Startup
+@Lock(LockType.WRITE)
+@AccessTimeout(-1)
+@PermitAll
+@TransactionManagement(TransactionManagementType.BEAN) // Workers inherit its UserTransaction.
+public class OutboxTimer {
+  private static final System.Logger LOG = System.getLogger(OutboxTimer.class.getName());
+
+  private final Alarms alarms = new Alarms();
+  private boolean failing;
+
+  @Inject private OutboxExtension extension;
+  @Resource private SessionContext context;
+  @Resource private ManagedThreadFactory threads;
+
+  /** A failure here stops the deployment. */
+  @PostConstruct
+  void start() {
+    OutboxRuntime runtime = extension.runtime();
+    runtime.engine();
+    runtime.host().start(threads, context.getBusinessObject(OutboxTimer.class)::tick);
+  }
+
+  /** Returns once the container has started this bean. */
+  @Lock(LockType.READ)
+  public void awaitStart() {}
+
+  /** Lets the engine start what is due, and arms a timer for when it next has work. */
+  public void tick() {
+    OutboxRuntime runtime = extension.runtime();
+    if (runtime.host().isStopping()) {
+      return;
+    }
+    try {
+      armIn(runtime.engine().tick(), runtime.host().waker());
+      failing = false;
+    } catch (RuntimeException | Error e) {
+      // The waker notices that no timer fires, and ticks again.
+      LOG.log(failing ? Level.DEBUG : Level.WARNING, "An outbox tick failed. Polling goes on", e);
+      failing = true;
+      runtime.host().waker().expectTickAt(System.nanoTime());
+    }
+  }
+
+  @Timeout
+  void expire(Timer timer) {
+    alarms.fired((Long) timer.getInfo());
+    tick();
+  }
+
+  private void armIn(Duration wait, Waker waker) {
+    long now = System.nanoTime();
+    long due = now + wait.toNanos();
+    waker.expectTickAt(due);
+    if (wait.isZero() || wait.isNegative()) {
+      waker.wake();
+    } else if (alarms.needsTimer(now, due)) {
+      long millis = wait.minusNanos(1).toMillis() + 1;
+      context.getTimerService().createSingleActionTimer(millis, new TimerConfig(due, false));
+    }
+  }
+
+  @PreDestroy
+  void stop() {
+    extension.runtime().stop();
+  }
+}

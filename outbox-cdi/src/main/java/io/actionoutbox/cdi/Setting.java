@@ -1,0 +1,76 @@
+package io.actionoutbox.cdi;
+
+import io.actionoutbox.engine.SinkSetup;
+import io.actionoutbox.jpa.SchemaMode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** One setting: the last part of its key, and what it accepts. */
+record Setting<T>(String name, Form<T> form) {
+  static final String PREFIX = "outbox.";
+  static final String SINK_PREFIX = PREFIX + "sink.";
+  private static final String CENTURY = "P36500D";
+
+  static final Setting<Duration> POLL_INTERVAL =
+      new Setting<>("poll-interval", Form.duration("PT0.01S", "P1D"));
+  static final Setting<Duration> LEASE = new Setting<>("lease", Form.duration("PT1S", "P1D"));
+  static final Setting<Duration> STOP_GRACE =
+      new Setting<>("stop-grace", Form.duration("PT0S", "PT1H"));
+  static final Setting<SchemaMode> SCHEMA =
+      new Setting<>(
+          "schema",
+          Form.oneOf(
+              "migrate or validate",
+              Map.of("migrate", SchemaMode.MIGRATE, "validate", SchemaMode.VALIDATE)));
+  static final Setting<String> ADMIN_ROLE = new Setting<>("admin.role", Form.ROLE);
+
+  static final Setting<Boolean> DELIVERY = new Setting<>("delivery.enabled", Form.SWITCH);
+  static final Setting<Integer> WORKERS = new Setting<>("workers", Form.wholeNumber(1, 1000));
+  static final Setting<Integer> MAX_PAYLOAD_BYTES =
+      new Setting<>("max-payload-bytes", Form.wholeNumber(1, SinkSetup.LARGEST_PAYLOAD_LIMIT));
+
+  static final Setting<Duration> TIMEOUT =
+      new Setting<>("timeout", Form.duration("PT0.001S", CENTURY));
+  static final Setting<Duration> RETENTION =
+      new Setting<>("retention", Form.duration("PT0S", CENTURY));
+  static final Setting<Integer> MAX_ATTEMPTS =
+      new Setting<>("retry.max-attempts", Form.wholeNumber(1, Integer.MAX_VALUE));
+  static final Setting<Duration> INITIAL_BACKOFF =
+      new Setting<>("retry.initial-backoff", Form.duration("PT0S", CENTURY));
+  static final Setting<Double> FACTOR = new Setting<>("retry.factor", Form.decimal(1, 1000));
+  static final Setting<Duration> MAX_BACKOFF =
+      new Setting<>("retry.max-backoff", Form.duration("PT0S", CENTURY));
+  static final Setting<Double> JITTER = new Setting<>("retry.jitter", Form.decimal(0, 1));
+
+  static final List<Setting<?>> OF_NODE =
+      List.of(
+          POLL_INTERVAL,
+          LEASE,
+          STOP_GRACE,
+          SCHEMA,
+          ADMIN_ROLE,
+          DELIVERY,
+          WORKERS,
+          MAX_PAYLOAD_BYTES);
+  static final List<Setting<?>> OF_SINK =
+      List.of(
+          DELIVERY,
+          WORKERS,
+          MAX_PAYLOAD_BYTES,
+          TIMEOUT,
+          RETENTION,
+          MAX_ATTEMPTS,
+          INITIAL_BACKOFF,
+          FACTOR,
+          MAX_BACKOFF,
+          JITTER);
+
+  String key() {
+    return PREFIX + name;
+  }
+
+  String keyFor(String sink) {
+    return SINK_PREFIX + sink + "." + name;
+  }
+}

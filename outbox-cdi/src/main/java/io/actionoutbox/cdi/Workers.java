@@ -1,0 +1,55 @@
+package io.actionoutbox.cdi;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Cached managed threads. They come from the server's thread factory and not from its executor, so
+ * handlers that hang take nothing from the application.
+ */
+final class Workers implements Executor {
+  private final AtomicLong created = new AtomicLong();
+  private final ThreadFactory managed;
+  private final ExecutorService parent;
+  private final ExecutorService pool = Executors.newCachedThreadPool(this::newWorker);
+
+  Workers(ThreadFactory managed) {
+    this.managed = managed;
+    this.parent = Executors.newSingleThreadExecutor(task -> thread(managed, "parent", task));
+    parent.execute(() -> {}); // Its thread must descend from this one.
+  }
+
+  static Thread thread(ThreadFactory managed, String role, Runnable task) {
+    Thread thread = managed.newThread(task);
+    thread.setName("action-outbox-" + role);
+    return thread;
+  }
+
+  /** A thread inherits its creator's identity and thread locals, so no caller may create one. */
+  private Thread newWorker(Runnable task) {
+    String role = "worker-" + created.incrementAndGet();
+    return CompletableFuture.supplyAsync(() -> thread(managed, role, task), parent).join();
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    pool.execute(task);
+  }
+
+  /** The engine has waited for its handlers already; this waits only for threads to wind down. */
+  void stop() {
+    pool.shutdownNow();
+    parent.shutdown();
+    try {
+      pool.awaitTermination(1, TimeUnit.SECONDS);
+      parent.awaitTermination(1, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
