@@ -12,4 +12,13 @@
   <artifactId>outbox-it</artifactId>
   <name>Action Outbox: example and integration tests</name>
   <packaging>pom</packaging>
+
+  <modules>
+    <module>servers</module>
+    <module>container</module>
+  </modules>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 </project>

@@ -1,0 +1,65 @@
+package io.actionoutbox.it.servers;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Collects what one server is to have, and starts it. Any number of servers can run at once. */
+public final class ServerSpec {
+  final Variant variant;
+  final Path directory;
+  final List<DataSourceSpec> dataSources = new ArrayList<>();
+  final List<User> users = new ArrayList<>();
+  final List<String> jvmOptions = new ArrayList<>();
+  int port = Loopback.freePort();
+  boolean quickBoot = true;
+
+  /**
+   * Starts a description.
+   *
+   * @param directory holds all that the server writes, and is emptied by {@link #start}
+   */
+  public ServerSpec(Variant variant, Path directory) {
+    this.variant = variant;
+    this.directory = directory.toAbsolutePath();
+  }
+
+  /** Replaces the free HTTP port that was picked. */
+  public ServerSpec port(int port) {
+    this.port = port;
+    return this;
+  }
+
+  /** Adds a data source. The first is required, and is also the server's default one. */
+  public ServerSpec dataSource(DataSourceSpec dataSource) {
+    dataSources.add(dataSource);
+    return this;
+  }
+
+  public ServerSpec user(User user) {
+    users.add(user);
+    return this;
+  }
+
+  /** Sets a system property, which MicroProfile Config sees. */
+  public ServerSpec property(String key, String value) {
+    return jvmOption("-D" + key + "=" + value);
+  }
+
+  public ServerSpec jvmOption(String option) {
+    jvmOptions.add(option);
+    return this;
+  }
+
+  /** Keeps the JVM's own compilers and collector, as a benchmark must. Booting takes longer. */
+  public ServerSpec fullSpeed() {
+    quickBoot = false;
+    return this;
+  }
+
+  /** Returns once the server takes deployments. */
+  public Server start() throws IOException {
+    return new Server(this, variant.isLiberty() ? new Liberty(this) : new WildFly(this));
+  }
+}
