@@ -29,8 +29,13 @@ final class Admission {
   private final Queue<ActionRow> comingDue = new PriorityQueue<>(BY_DUE_TIME);
   private long seenAt;
 
-  /** Whether a full batch left work behind, and whether a claim now could cause needless runs. */
-  record Remainder(boolean more, boolean mayHoldDuplicates) {}
+  /**
+   * What a batch tells of the triggers behind it.
+   *
+   * @param more whether it was full
+   * @param repeatable whether it had a trigger whose key may run again
+   */
+  record Remainder(boolean more, boolean repeatable) {}
 
   private Admission(Ledger ledger, int batchSize) {
     this.ledger = ledger;
@@ -66,7 +71,7 @@ final class Admission {
     boolean repeatable =
         triggers.stream()
             .anyMatch(trigger -> trigger.envelope().mode() != Deduplicate.UNTIL_CLEANUP);
-    return new Remainder(moreTriggers || horizon != null, moreTriggers && repeatable);
+    return new Remainder(moreTriggers || horizon != null, repeatable);
   }
 
   private void promoteUntil(long time, @Nullable ActionRow horizon) {

@@ -120,7 +120,7 @@ final class Crew {
   void startWorkers() {
     while (reserveWorker()) {
       try {
-        node.host().execute(this::work);
+        node.host().execute(new Worker(node, this, courier));
       } catch (RuntimeException | OutOfMemoryError refused) {
         synchronized (this) {
           starting--;
@@ -139,16 +139,9 @@ final class Crew {
     return reserved;
   }
 
-  private void work() {
-    Call call;
-    synchronized (this) {
-      starting--;
-      call = nextCall(null);
-    }
-    while (call != null) {
-      Call current = call;
-      call = finish(current, courier.attempt(current.job(), () -> current.returned(node)));
-    }
+  synchronized @Nullable Call firstCall() {
+    starting--;
+    return nextCall(null);
   }
 
   /** The next action of the run or else of the queue. Without one, the worker's slot is freed. */
@@ -167,7 +160,8 @@ final class Crew {
     return null;
   }
 
-  private synchronized @Nullable Call finish(Call call, Verdict verdict) {
+  /** Records a call, and returns the next for its worker. */
+  synchronized @Nullable Call finish(Call call, Verdict verdict) {
     // An interrupt meant for this call must not reach the next.
     Thread.interrupted();
     if (!calls.remove(call)) {

@@ -1,6 +1,7 @@
 package io.actionoutbox.engine;
 
 import io.actionoutbox.ActionSink;
+import io.actionoutbox.Deduplicate;
 import io.actionoutbox.spi.LockedSink;
 import io.actionoutbox.spi.Outlook;
 import io.actionoutbox.spi.Times;
@@ -73,7 +74,10 @@ final class Pass {
     LostLeases.takeBack(ledger, sink.laneOrder(), held, batchSize);
     held.decide();
 
-    boolean putOff = plan.admitsFirst() && remainder.mayHoldDuplicates();
+    // A claim now would turn duplicates that are still waiting for admission into runs of their
+    // own.
+    boolean repeatable = remainder.repeatable() || sink.deduplicate() != Deduplicate.UNTIL_CLEANUP;
+    boolean putOff = plan.admitsFirst() && remainder.more() && repeatable;
     List<Run> claimed = List.of();
     if (!putOff && !node.isStopping()) {
       claim = new Claim(ledger, node, sink, crew.pace());

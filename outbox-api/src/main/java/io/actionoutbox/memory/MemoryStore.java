@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -33,10 +34,11 @@ import java.util.stream.Stream;
  */
 final class MemoryStore implements Store {
   private final LongSupplier clock;
+  private final Supplier<?> caller;
   private final Deque<Runnable> undoLog = new ArrayDeque<>();
   private final Table<String, SinkRow> sinks = new Table<>(undoLog);
   private final Map<String, SinkTables> tables = new HashMap<>();
-  private final Map<Thread, Transaction> transactions = new ConcurrentHashMap<>();
+  private final Map<Object, Transaction> transactions = new ConcurrentHashMap<>();
   private long nextId = 1;
 
   private record Transaction(Map<String, SinkTables> inserts, List<Runnable> afterCommit) {}
@@ -45,11 +47,19 @@ final class MemoryStore implements Store {
    * @param clock in microseconds since the epoch
    */
   MemoryStore(LongSupplier clock) {
+    this(clock, Thread::currentThread);
+  }
+
+  /**
+   * @param caller tells whose transaction a call belongs to, where that is not the thread's
+   */
+  MemoryStore(LongSupplier clock, Supplier<?> caller) {
     this.clock = clock;
+    this.caller = caller;
   }
 
   void begin() {
-    transactions.put(Thread.currentThread(), new Transaction(new HashMap<>(), new ArrayList<>()));
+    transactions.put(caller.get(), new Transaction(new HashMap<>(), new ArrayList<>()));
   }
 
   void commit() {
@@ -70,7 +80,7 @@ final class MemoryStore implements Store {
 
   /** Does nothing without a transaction. */
   void rollback() {
-    transactions.remove(Thread.currentThread());
+    transactions.remove(caller.get());
   }
 
   synchronized void skipIdsTo(long id) {
@@ -78,7 +88,7 @@ final class MemoryStore implements Store {
   }
 
   private Transaction transaction() {
-    Transaction transaction = transactions.get(Thread.currentThread());
+    Transaction transaction = transactions.get(caller.get());
     if (transaction == null) {
       throw new IllegalStateException("Enqueue needs an active transaction, and there is none");
     }

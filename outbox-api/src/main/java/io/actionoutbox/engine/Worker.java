@@ -1,0 +1,33 @@
+package io.actionoutbox.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** One thread's share of a crew's calls. A simulation takes its steps one by one instead. */
+final class Worker implements Runnable {
+  private final Node node;
+  private final Crew crew;
+  private final Courier<?> courier;
+
+  Worker(Node node, Crew crew, Courier<?> courier) {
+    this.node = node;
+    this.crew = crew;
+    this.courier = courier;
+  }
+
+  @Override
+  public void run() {
+    Call call = begin();
+    while (call != null) {
+      call = complete(call);
+    }
+  }
+
+  @Nullable Call begin() {
+    return crew.firstCall();
+  }
+
+  /** Makes the call, and returns the next. */
+  @Nullable Call complete(Call call) {
+    return crew.finish(call, courier.attempt(call.job(), () -> call.returned(node)));
+  }
+}

@@ -1,0 +1,131 @@
+package io.actionoutbox.simulation;
+
+import io.actionoutbox.ops.DeadLetterReason;
+import io.actionoutbox.simulation.History.Change;
+import io.actionoutbox.simulation.History.Kind;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.LockedSink;
+import io.actionoutbox.spi.Producer;
+import io.actionoutbox.spi.State;
+import io.actionoutbox.spi.Store;
+import io.actionoutbox.spi.StoreReader;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** One node's connection to the store, with a chance of trouble at every step of a pass. */
+final class FaultyStore implements Store {
+  private final World world;
+  private final Schedule schedule;
+  private final SimulatedNode node;
+  private final Store store;
+  private final Map<String, Map<String, LaneRow>> ownLeases = new HashMap<>();
+
+  FaultyStore(World world, SimulatedNode node) {
+    this.world = world;
+    this.schedule = world.schedule;
+    this.node = node;
+    this.store = world.store.store();
+  }
+
+  @Override
+  public Producer producer(String sink) {
+    return store.producer(sink);
+  }
+
+  @Override
+  public void declare(Collection<String> sinks) {
+    store.declare(sinks);
+  }
+
+  @Override
+  public <R> R read(Function<StoreReader, R> work) {
+    failIf(node.isCutOff());
+    return store.read(work);
+  }
+
+  @Override
+  public <R> R locked(String sink, Function<LockedSink, R> work) {
+    node.stumble();
+    failIf(node.isCutOff());
+    boolean commits = !node.suffersFault();
+    List<ActionRow> written = new ArrayList<>();
+    R result =
+        store.locked(
+            sink,
+            locked -> {
+              R done = work.apply(watched(sink, locked, written, commits));
+              failIf(!commits);
+              interleave();
+              return done;
+            });
+    for (ActionRow action : written) {
+      if (action.state() == State.DEAD) {
+        DeadLetterReason reason = action.progress().cause().reason();
+        boolean uncalled =
+            reason == DeadLetterReason.CRASH_LOOP || reason == DeadLetterReason.PAYLOAD_POISON;
+        world.history.changes.add(
+            new Change(action.id(), Kind.DEAD_LETTERED, schedule.stamp(), uncalled));
+      }
+    }
+    node.stumble();
+    failIf(node.isCutOff() || node.suffersFault());
+    return result;
+  }
+
+  private static void failIf(boolean fails) {
+    if (fails) {
+      throw new Outage();
+    }
+  }
+
+  /** Lets producers commit and handlers return in the middle of a pass. */
+  private void interleave() {
+    if (schedule.chance(0.2) && !node.isStopping()) {
+      schedule.runInsidePassFor(schedule.upTo(20 * Schedule.MILLISECOND));
+    }
+  }
+
+  private LockedSink watched(
+      String sink, LockedSink locked, List<ActionRow> written, boolean commits) {
+    Map<String, LaneRow> leases = ownLeases.computeIfAbsent(sink, name -> new HashMap<>());
+    return (LockedSink)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {LockedSink.class},
+            (proxy, method, arguments) -> {
+              Object answer = method.invoke(locked, arguments);
+              switch (method.getName()) {
+                case "updateActions" ->
+                    ((Collection<?>) arguments[0]).forEach(row -> written.add((ActionRow) row));
+                case "insertLanes", "updateLanes" ->
+                    ((Collection<?>) arguments[0]).forEach(row -> remember(leases, (LaneRow) row));
+                case "deleteLanes" -> leases.keySet().removeAll((Collection<?>) arguments[0]);
+                case "now" -> {
+                  // The memory store cannot undo a pass in whose midst a producer committed.
+                  if (commits) {
+                    interleave();
+                  }
+                }
+                default -> {}
+              }
+              return world.sabotage.distort(method.getName(), answer, leases);
+            });
+  }
+
+  private static void remember(Map<String, LaneRow> leases, LaneRow lane) {
+    leases.compute(lane.name(), (name, before) -> lane.lease() == null ? null : lane);
+  }
+
+  /** Has no stack trace, which would cost more than the rest of a seed. */
+  private static final class Outage extends RuntimeException {
+    private Outage() {
+      super("simulated", null, false, false);
+    }
+  }
+}

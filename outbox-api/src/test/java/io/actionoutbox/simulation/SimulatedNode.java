@@ -1,0 +1,245 @@
+package io.actionoutbox.simulation;
+
+import static io.actionoutbox.simulation.Schedule.MILLISECOND;
+import static io.actionoutbox.simulation.Schedule.SECOND;
+
+import io.actionoutbox.Outbox;
+import io.actionoutbox.Outcome;
+import io.actionoutbox.engine.Engine;
+import io.actionoutbox.engine.Host;
+import io.actionoutbox.engine.Observer;
+import io.actionoutbox.engine.Settings;
+import io.actionoutbox.engine.SinkSetup;
+import io.actionoutbox.engine.SteppedWorker;
+import io.actionoutbox.simulation.History.Ending;
+import io.actionoutbox.simulation.History.Fault;
+import io.actionoutbox.spi.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One process, from its start to its crash or stop: a real engine on simulated threads. */
+final class SimulatedNode implements Host {
+  final int version;
+
+  private final World world;
+  private final Schedule schedule;
+  private final int number;
+  private final Engine engine;
+  private final long stopwatchOffset;
+  private final List<OpenCall> openCalls = new ArrayList<>();
+  private Outcome returning;
+  private long frozenUntil;
+  private long cutOffUntil;
+  private long tickAt = History.NEVER;
+  private boolean stopping;
+  private boolean gone;
+
+  private record OpenCall(SteppedWorker worker, History.Call call, boolean heedsInterrupt) {}
+
+  SimulatedNode(World world, int number, int version) {
+    this.world = world;
+    this.schedule = world.schedule;
+    this.number = number;
+    this.version = version;
+    this.stopwatchOffset = schedule.upTo(Long.MAX_VALUE) * 2;
+    List<SinkSetup<?>> setups = new ArrayList<>();
+    world
+        .sinks
+        .values()
+        .forEach(
+            sink ->
+                setups.add(
+                    SinkSetup.of(
+                        sink.toBuilder().handler("h", version).build(), delivery -> returning)));
+    Settings settings =
+        new Settings(
+            "node " + number,
+            Duration.ofSeconds(1),
+            World.LEASE,
+            schedule.anyOf(List.of(1, 2, 8)),
+            Duration.ZERO,
+            schedule.anyOf(List.of(2, 5, 1000)));
+    this.engine = new Engine(new FaultyStore(world, this), this, settings, setups, Observer.NONE);
+    engine.start();
+    wake();
+  }
+
+  Outbox outbox() {
+    return engine.outbox();
+  }
+
+  @Override
+  public long nanoTime() {
+    return schedule.now() * 1000 + stopwatchOffset;
+  }
+
+  @Override
+  public double random() {
+    return (double) schedule.upTo(1000) / 1000;
+  }
+
+  @Override
+  public void wake() {
+    tickIn(schedule.upTo(2 * MILLISECOND));
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    Runnable start =
+        SteppedWorker.of(task).<Runnable>map(worker -> () -> step(worker)).orElse(task);
+    schedule.after(schedule.upTo(2 * MILLISECOND), () -> whenRunning(start));
+  }
+
+  private void whenRunning(Runnable action) {
+    if (gone) {
+      return;
+    }
+    if (schedule.now() < frozenUntil) {
+      schedule.after(
+          frozenUntil - schedule.now() + schedule.upTo(MILLISECOND), () -> whenRunning(action));
+    } else {
+      action.run();
+    }
+  }
+
+  private void tickIn(long delay) {
+    long at = schedule.now() + delay;
+    if (at < tickAt) {
+      tickAt = at;
+      schedule.after(delay, () -> whenRunning(() -> tick(at)));
+    }
+  }
+
+  private void tick(long plannedFor) {
+    if (plannedFor != tickAt) {
+      return;
+    }
+    tickAt = History.NEVER;
+    Duration next = engine.tick();
+    // Every simulated worker is this thread.
+    Thread.interrupted();
+    for (OpenCall open : openCalls) {
+      if (open.worker().isTimedOut() && open.call().interruptedAt == History.NEVER) {
+        open.call().interruptedAt = schedule.stamp();
+        open.call().ending = Ending.FAILED;
+        if (open.heedsInterrupt()) {
+          endAfter(open, schedule.upTo(50 * MILLISECOND));
+        }
+      }
+    }
+    tickIn(Times.of(next) + 1);
+  }
+
+  private void step(SteppedWorker worker) {
+    if (!worker.step()) {
+      return;
+    }
+    History.Call call = new History.Call();
+    call.action = worker.action().id();
+    call.payloadOf = Long.parseLong(worker.payload());
+    call.idempotencyKey = worker.action().envelope().idempotencyKey();
+    call.attempt = worker.action().progress().attempts() + 1;
+    call.node = number;
+    call.nodeVersion = version;
+    call.startedAt = schedule.stamp();
+    world.history.calls.add(call);
+    OpenCall open = new OpenCall(worker, call, schedule.chance(0.7));
+    openCalls.add(open);
+    if (world.kills(call.payloadOf)) {
+      schedule.after(schedule.upTo(10 * MILLISECOND), () -> whenRunning(this::crash));
+    } else {
+      endAfter(open, world.callDuration());
+    }
+  }
+
+  private void endAfter(OpenCall open, long duration) {
+    schedule.anyTimeAfter(duration, () -> whenRunning(() -> end(open)));
+  }
+
+  private void end(OpenCall open) {
+    if (!openCalls.remove(open)) {
+      return;
+    }
+    History.Call call = open.call();
+    call.ending = call.interruptedAt == History.NEVER ? world.callEnding() : Ending.FAILED;
+    returning =
+        switch (call.ending) {
+          case DELIVERED, CRASHED -> Outcome.delivered();
+          case FAILED -> Outcome.retryable("failed");
+          case REFUSED -> Outcome.permanent("refused");
+          case SNOOZED -> Outcome.snooze(Duration.ofMillis(schedule.upTo(2000)));
+        };
+    call.endedAt = schedule.stamp();
+    step(open.worker());
+  }
+
+  boolean isCutOff() {
+    return gone || schedule.now() < cutOffUntil;
+  }
+
+  boolean isStopping() {
+    return stopping;
+  }
+
+  /** Whether a commit, or its reply, fails now. */
+  boolean suffersFault() {
+    boolean fails = world.strikes(0.03);
+    if (fails) {
+      fault(0);
+    }
+    return fails;
+  }
+
+  /** May crash or freeze the node just before or after a transaction. */
+  void stumble() {
+    if (stopping || gone) {
+      return;
+    }
+    if (world.strikes(0.003)) {
+      crash();
+    } else if (world.strikes(0.005) && !world.hasStalledThread) {
+      // The rest of the world runs on from here, which only one thread at a time can have it do.
+      world.hasStalledThread = true;
+      schedule.runFor(freeze());
+      world.hasStalledThread = false;
+    }
+  }
+
+  long freeze() {
+    long duration = fault(schedule.upTo(3 * Times.of(World.LEASE)));
+    frozenUntil = Math.max(frozenUntil, schedule.now() + duration);
+    return duration;
+  }
+
+  void cutOff() {
+    cutOffUntil = schedule.now() + fault(schedule.upTo(3 * Times.of(World.LEASE)));
+  }
+
+  void crash() {
+    if (!gone) {
+      fault(0);
+      openCalls.forEach(open -> open.call().endedAt = schedule.stamp());
+      leave();
+    }
+  }
+
+  /** A real stop waits for open calls, which this one thread cannot. */
+  void stopIfNoCallIsOpen() {
+    if (openCalls.isEmpty() && !gone && !world.hasStalledThread && schedule.now() >= frozenUntil) {
+      stopping = true;
+      engine.stop();
+      leave();
+    }
+  }
+
+  private void leave() {
+    gone = true;
+    schedule.after(schedule.upTo(3 * SECOND), () -> world.replace(this));
+  }
+
+  private long fault(long duration) {
+    world.history.faults.add(new Fault(number, schedule.now(), schedule.now() + duration));
+    return duration;
+  }
+}

@@ -1,0 +1,207 @@
+package io.actionoutbox.simulation;
+
+import static io.actionoutbox.simulation.Schedule.MILLISECOND;
+import static io.actionoutbox.simulation.Schedule.SECOND;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Deduplicate;
+import io.actionoutbox.EnqueueOptions;
+import io.actionoutbox.LaneOrder;
+import io.actionoutbox.PayloadCodec;
+import io.actionoutbox.RetryPolicy;
+import io.actionoutbox.memory.InterleavedStore;
+import io.actionoutbox.simulation.History.Ending;
+import io.actionoutbox.simulation.History.Trigger;
+import io.actionoutbox.spi.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One seed's cluster: half a minute of work and faults, then calm until all has settled. */
+final class World {
+  static final Duration LEASE = Duration.ofSeconds(3);
+  static final List<String> LANES = List.of("a", "b", "c");
+
+  private static final long STORM = 30 * SECOND;
+  private static final long LONGEST_CALM = 600 * SECOND;
+  private static final int NEWEST_VERSION = 2;
+
+  final Schedule schedule;
+  final Sabotage sabotage;
+  final InterleavedStore store;
+  final History history = new History();
+  final Map<String, ActionSink<Long>> sinks = new TreeMap<>();
+  boolean hasStalledThread;
+
+  private final List<SimulatedNode> nodes = new ArrayList<>();
+  private final Operator operator;
+  private final double faultiness;
+  private final boolean fastHandlers;
+  private final int keys;
+  private final long killer;
+  private int nodesStarted;
+
+  World(long seed, Sabotage sabotage) {
+    this.schedule = new Schedule(seed);
+    this.sabotage = sabotage;
+    this.store = new InterleavedStore(schedule::now);
+    this.operator = new Operator(this);
+    this.faultiness = schedule.anyOf(List.of(0.0, 0.3, 1.0, 1.0));
+    this.fastHandlers = schedule.chance(0.6);
+    this.keys = schedule.anyOf(List.of(3, 10, 1000));
+    this.killer = strikes(0.2) ? schedule.upTo(40) : 0;
+    sinks.put("one", sink("one"));
+    if (schedule.chance(0.4)) {
+      sinks.put("two", sink("two"));
+    }
+  }
+
+  /** A payload is the id of its trigger. */
+  private ActionSink<Long> sink(String name) {
+    PayloadCodec<Long> codec =
+        new PayloadCodec<>() {
+          @Override
+          public String encode(Long id) {
+            return id.toString();
+          }
+
+          @Override
+          public Long decode(String text, int handlerVersion) {
+            return Long.valueOf(text);
+          }
+        };
+    return ActionSink.named(name, codec)
+        .handler("h", 1)
+        .idempotencyKey(id -> history.triggers.get(id).key)
+        .partitionBy(id -> history.triggers.get(id).lane)
+        .laneOrder(schedule.anyOf(List.of(LaneOrder.values())))
+        .deduplicate(schedule.anyOf(List.of(Deduplicate.values())))
+        .retry(
+            RetryPolicy.of(3, Duration.ofMillis(schedule.upTo(500)), 2, Duration.ofSeconds(2))
+                .withJitter(0.5))
+        .timeout(Duration.ofSeconds(4))
+        .build();
+  }
+
+  /** Returns the violations. */
+  List<String> run() {
+    for (long count = 1 + schedule.upTo(3); count > 0; count--) {
+      nodes.add(newNode());
+    }
+    scatter(30, this::produce);
+    scatter(schedule.upTo(12), operator::act);
+    scatter(schedule.upTo(3), () -> schedule.anyOf(nodes).stopIfNoCallIsOpen());
+    scatter(Math.round(2 * faultiness), () -> schedule.anyOf(nodes).crash());
+    scatter(Math.round(2 * faultiness), () -> schedule.anyOf(nodes).freeze());
+    scatter(Math.round(2 * faultiness), () -> schedule.anyOf(nodes).cutOff());
+    schedule.runFor(STORM + 4 * SECOND);
+
+    boolean settled = false;
+    while (!settled && schedule.now() < LONGEST_CALM) {
+      nodes.stream()
+          .filter(node -> node.version < NEWEST_VERSION)
+          .forEach(SimulatedNode::stopIfNoCallIsOpen);
+      schedule.runFor(2 * SECOND);
+      settled = operator.clearUp();
+    }
+    List<String> violations = new ArrayList<>(Checker.violations(history, sinks, Times.of(LEASE)));
+    if (!settled) {
+      violations.add("settling: work is left " + LONGEST_CALM / SECOND + " s after the start");
+    }
+    return violations;
+  }
+
+  private void scatter(long count, Runnable event) {
+    for (long made = 0; made < count; made++) {
+      schedule.after(schedule.upTo(STORM), event);
+    }
+  }
+
+  private boolean isStormy() {
+    return schedule.now() < STORM;
+  }
+
+  boolean strikes(double probability) {
+    return isStormy() && schedule.chance(probability * faultiness);
+  }
+
+  private SimulatedNode newNode() {
+    return new SimulatedNode(
+        this, nodesStarted++, isStormy() && schedule.chance(0.3) ? 1 : NEWEST_VERSION);
+  }
+
+  void replace(SimulatedNode node) {
+    nodes.set(nodes.indexOf(node), newNode());
+  }
+
+  /** One business transaction, which may stay open for long or roll back, and often a follower. */
+  private void produce() {
+    SimulatedNode node = schedule.anyOf(nodes);
+    ActionSink<Long> sink = schedule.anyOf(List.copyOf(sinks.values()));
+    long transaction = history.triggers.size() + 1L;
+    store.begin(transaction);
+    List<Trigger> triggers = new ArrayList<>();
+    for (long count = 1 + schedule.upTo(schedule.chance(0.2) ? 8 : 2); count > 0; count--) {
+      Trigger trigger = newTrigger(transaction, sink, node.version);
+      triggers.add(trigger);
+      node.outbox()
+          .enqueue(
+              sink,
+              trigger.id,
+              EnqueueOptions.defaults()
+                  .deduplicate(trigger.mode)
+                  .delay(Duration.ofNanos(1000 * trigger.delay)));
+    }
+    boolean commits = schedule.chance(0.9);
+    schedule.anyTimeAfter(
+        schedule.upTo(schedule.chance(0.2) ? 3 * SECOND : 30 * MILLISECOND),
+        () -> {
+          long at = commits ? schedule.stamp() : History.NEVER;
+          triggers.forEach(trigger -> trigger.committedAt = at);
+          store.end(transaction, commits);
+        });
+    if (isStormy() && schedule.chance(0.4)) {
+      schedule.after(schedule.upTo(30 * MILLISECOND), this::produce);
+    }
+  }
+
+  private Trigger newTrigger(long transaction, ActionSink<Long> sink, int version) {
+    Trigger trigger = new Trigger();
+    trigger.id = history.triggers.size() + 1L;
+    trigger.transaction = transaction;
+    trigger.sink = sink.name();
+    int key = (int) schedule.upTo(keys);
+    trigger.key = "k" + key;
+    trigger.lane = schedule.chance(0.8) ? LANES.get(key % LANES.size()) : schedule.anyOf(LANES);
+    trigger.mode =
+        schedule.chance(0.8) ? sink.deduplicate() : schedule.anyOf(List.of(Deduplicate.values()));
+    trigger.version = version;
+    trigger.delay = schedule.chance(0.1) ? 1 + schedule.upTo(3 * SECOND) : 0;
+    trigger.enqueuedAt = schedule.stamp();
+    history.triggers.put(trigger.id, trigger);
+    return trigger;
+  }
+
+  /** Whether this payload brings down every node that handles it. */
+  boolean kills(long payload) {
+    return payload == killer;
+  }
+
+  long callDuration() {
+    if (strikes(0.03)) {
+      return schedule.upTo(15 * SECOND);
+    }
+    return schedule.upTo(
+        fastHandlers && schedule.chance(0.97) ? 2 * MILLISECOND : 600 * MILLISECOND);
+  }
+
+  Ending callEnding() {
+    if (!isStormy() || schedule.chance(0.7)) {
+      return Ending.DELIVERED;
+    }
+    return schedule.anyOf(
+        List.of(Ending.FAILED, Ending.FAILED, Ending.FAILED, Ending.REFUSED, Ending.SNOOZED));
+  }
+}
