@@ -24,4 +24,14 @@ public interface StoreFixture {
   default boolean allowsConcurrentWriters() {
     return true;
   }
+
+  /** Whether a business transaction can write and commit while a pass holds a sink's lock. */
+  default boolean allowsCommitsDuringAPass() {
+    return allowsConcurrentWriters();
+  }
+
+  /** How many random histories to compare with the model. Each takes some hundred transactions. */
+  default int randomHistories() {
+    return 3;
+  }
 }

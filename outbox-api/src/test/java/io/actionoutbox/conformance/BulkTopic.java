@@ -1,0 +1,146 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.Deduplicate.WHILE_PENDING;
+import static io.actionoutbox.LaneOrder.DUE_FIRST;
+import static io.actionoutbox.LaneOrder.HALT_ON_DEAD_LETTER;
+import static io.actionoutbox.conformance.Job.job;
+import static io.actionoutbox.conformance.Job.sink;
+import static io.actionoutbox.conformance.Job.trigger;
+import static io.actionoutbox.ops.DeadLetterFilter.everything;
+import static io.actionoutbox.ops.DeadLetterFilter.where;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.actionoutbox.Outcome;
+import io.actionoutbox.ops.ActionStatus;
+import io.actionoutbox.ops.BulkReport;
+import io.actionoutbox.ops.PageRequest;
+import io.actionoutbox.ops.SinkStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+/** Replaying and discarding by filter, in batches. */
+abstract class BulkTopic extends Topic {
+  private static final PageRequest TWO = PageRequest.first(2);
+
+  @Test
+  void lettersAreReplayedInTheirOriginalOrderNotInTheOrderOfTheirFailure() {
+    Node node = start(DUE_FIRST);
+    receiver.answer("a1", FAILURE);
+    killAll(node, "a1", "a2", "a3", "b1", "a4");
+    node.runAfter(BACKOFF);
+    receiver.usually(call -> Outcome.delivered());
+
+    List<BulkReport> batches = inBatches(page -> node.admin.replayAll(where().lane("a"), page));
+    node.run();
+    assertThat(batches).extracting(BulkReport::changed).startsWith(2, 2);
+    assertThat(receiver.namesIn("a")).hasSize(9).endsWith("a1", "a2", "a3", "a4");
+    assertThat(action(node, "b1").status()).isEqualTo(ActionStatus.DEAD);
+  }
+
+  @Test
+  void aLetterThatFailsAgainMeanwhileIsNotTakenTwice() {
+    Node node = start();
+    killAll(node, "a1", "a2", "a3", "b1", "b2");
+    List<BulkReport> batches =
+        inBatches(
+            page -> {
+              node.run();
+              return node.admin.replayAll(everything(), page);
+            });
+    node.run();
+    assertThat(changed(batches)).isEqualTo(5);
+    assertThat(receiver.calls()).hasSize(10);
+  }
+
+  @Test
+  void aLetterThatHaltsItsLaneAgainMeanwhileIsNotTakenTwice() {
+    Node node = start(HALT_ON_DEAD_LETTER);
+    killAll(node, "a1", "b1", "c1", "a2", "b2");
+    List<BulkReport> batches =
+        inBatches(
+            page -> {
+              node.run();
+              return node.admin.replayAll(everything(), page);
+            });
+    assertThat(changed(batches)).isEqualTo(3);
+  }
+
+  @Test
+  void lettersOfOneKeyAreSkippedWhileAnotherOfThemWaits() {
+    Node node = start(WHILE_PENDING);
+    deadLetter(node, trigger("a1"));
+    deadLetter(node, trigger("b1"));
+    deadLetter(node, job("c1"));
+    assertThat(node.admin.replayAll(everything(), ALL)).isEqualTo(new BulkReport(2, 1, null));
+    node.run();
+    assertCallsInAnyOrder("a1", "b1", "c1", "a1", "c1");
+    assertThat(status(node).deadLetters()).isOne();
+  }
+
+  @Test
+  void aDiscardOfEverythingCoversEverySinkAndFreesHaltedLanes() {
+    Node node = start(HALT_ON_DEAD_LETTER);
+    Node other = start(sink("other"));
+    killAll(node, "a1", "b1", "c1", "a2");
+    killAll(other, "x1", "x2");
+    receiver.usually(call -> Outcome.delivered());
+
+    assertThat(changed(inBatches(page -> node.admin.discardAll(everything(), page)))).isEqualTo(5);
+    node.run();
+    assertThat(receiver.names()).endsWith("a2");
+    assertThat(node.admin.countDeadLetters(where())).isZero();
+    assertThat(node.admin.deadLetterGroups()).isEmpty();
+    assertThat(node.admin.sinks()).extracting(SinkStatus::deadLetters).containsOnly(0L);
+    assertAllSettled(node);
+  }
+
+  @Test
+  void anEmptyFilterNeverMeansEverythingByAccident() {
+    Node node = start();
+    deadLetter(node, job("a1"));
+    assertThatIllegalArgumentException().isThrownBy(() -> node.admin.discardAll(where(), ALL));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> node.admin.replayAll(where().key(null), ALL));
+    assertThat(node.admin.discardAll(where().lane(""), ALL).changed()).isZero();
+    assertThat(status(node).deadLetters()).isOne();
+  }
+
+  @Test
+  void twoOperatorsReplayingEverythingCauseOneRunOfEachInOrder() {
+    List<Node> nodes = List.of(start(), start());
+    String[] names = Job.numbered("a", 12);
+    killAll(nodes.get(0), names);
+    List<Integer> counts =
+        rig.threads.race(
+            2, i -> changed(inBatches(page -> nodes.get(i).admin.replayAll(everything(), page))));
+    rig.run();
+    assertThat(counts.get(0) + counts.get(1)).isEqualTo(12);
+    assertThat(receiver.names()).hasSize(24).endsWith(names);
+  }
+
+  private void killAll(Node node, String... names) {
+    receiver.usually(call -> REJECTION);
+    node.enqueue(names);
+    node.run();
+  }
+
+  private static List<BulkReport> inBatches(Function<PageRequest, BulkReport> change) {
+    List<BulkReport> batches = new ArrayList<>();
+    String cursor = null;
+    do {
+      BulkReport batch = change.apply(TWO.after(cursor));
+      assertThat(batch.changed() + batch.skipped()).isLessThanOrEqualTo(TWO.limit());
+      batches.add(batch);
+      assertThat(batches).as("batches").hasSizeLessThan(20);
+      cursor = batch.next();
+    } while (cursor != null);
+    return batches;
+  }
+
+  private static int changed(List<BulkReport> batches) {
+    return batches.stream().mapToInt(BulkReport::changed).sum();
+  }
+}

@@ -1,0 +1,81 @@
+package io.actionoutbox.conformance;
+
+import org.junit.jupiter.api.Nested;
+
+/**
+ * The outbox's guarantees, as tests that every store must pass unchanged. They drive the real
+ * engine. Slow ones are tagged {@code heavy}.
+ */
+public abstract class ConformanceSuite {
+  /** The store under test. It is asked for once before each test. */
+  protected abstract StoreFixture fixture();
+
+  @Nested
+  class Transactions extends TransactionTopic {}
+
+  @Nested
+  class Lanes extends LaneTopic {}
+
+  @Nested
+  class Deduplication extends DeduplicationTopic {}
+
+  @Nested
+  class DeduplicationRaces extends DeduplicationRaceTopic {}
+
+  @Nested
+  class Outcomes extends OutcomeTopic {}
+
+  @Nested
+  class Delays extends DelayTopic {}
+
+  @Nested
+  class Timeouts extends TimeoutTopic {}
+
+  @Nested
+  class Versions extends VersionTopic {}
+
+  @Nested
+  class Leases extends LeaseTopic {}
+
+  @Nested
+  class CrashLoops extends CrashLoopTopic {}
+
+  @Nested
+  class Outages extends OutageTopic {}
+
+  @Nested
+  class Stopping extends StopTopic {}
+
+  @Nested
+  class Limits extends LimitTopic {}
+
+  @Nested
+  class Reporting extends ReportingTopic {}
+
+  @Nested
+  class Draining extends DrainTopic {}
+
+  @Nested
+  class Retention extends RetentionTopic {}
+
+  @Nested
+  class Costs extends CostTopic {}
+
+  @Nested
+  class Inspection extends InspectionTopic {}
+
+  @Nested
+  class Commands extends CommandTopic {}
+
+  @Nested
+  class DeadLetters extends DeadLetterTopic {}
+
+  @Nested
+  class BulkChanges extends BulkTopic {}
+
+  @Nested
+  class Live extends LiveTopic {}
+
+  @Nested
+  class AgainstTheModel extends ModelTopic {}
+}

@@ -1,0 +1,149 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.LaneOrder.HALT_ON_DEAD_LETTER;
+import static io.actionoutbox.Outcome.snooze;
+import static io.actionoutbox.conformance.Job.sink;
+import static io.actionoutbox.ops.DeadLetterFilter.where;
+import static io.actionoutbox.ops.DeadLetterReason.CRASH_LOOP;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Outcome;
+import io.actionoutbox.ops.ActionInfo;
+import io.actionoutbox.ops.ActionStatus;
+import io.actionoutbox.ops.LaneStatus;
+import io.actionoutbox.ops.SinkStatus.Totals;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** An action that kills every node it runs on ends as a dead letter, and no other does. */
+abstract class CrashLoopTopic extends Topic {
+  private static final int MOST_RESTARTS = 12;
+
+  @Test
+  void aLoneKillerEndsAfterFourLostLeasesAndItsLaneGoesOn() {
+    killsItsNode("a1");
+    start().enqueue("a1", "a2");
+    Node survivor = restartUntilOneSurvives(sink());
+
+    assertCalls("a1", "a1", "a1", "a1", "a2");
+    assertThat(action(survivor, "a1"))
+        .returns(CRASH_LOOP, ActionInfo::reason)
+        .returns(0, ActionInfo::attempts);
+    assertThat(detail(survivor, "a1").payload()).isEqualTo("a1");
+    assertThat(status(survivor).totals()).isEqualTo(new Totals(2, 0, 1, 0, 1));
+    assertAllSettled(survivor);
+  }
+
+  @Test
+  void theActionsThatRanBeforeBehindAndBesideAKillerAreDelivered() {
+    killsItsNode("a2");
+    Node first = start();
+    warmUp(first);
+    first.enqueue("b1", "a1", "a2", "a3", "c1", "c2");
+    first.run();
+    Node survivor = restartUntilOneSurvives(sink());
+
+    assertThat(survivor.admin.deadLetters(where(), ALL).items())
+        .extracting(ActionInfo::key)
+        .containsExactly("a2");
+    assertThat(receiver.namesIn("a")).endsWith("a2", "a3");
+    assertThat(status(survivor).totals().delivered()).isEqualTo(25);
+  }
+
+  @Test
+  void aSlowNeighbourThatDiesWithTheKillerEachTimeIsNotBlamed() {
+    ActionSink<Job> other = sink("other").build();
+    List<ActionSink<Job>> sinks = List.of(other, sink().build());
+    Node node = rig.node().start(sinks);
+    node.enqueue("slow");
+    start().enqueue("killer");
+    for (int life = 0; life < MOST_RESTARTS; life++) {
+      Gate slow = new Gate(rig.threads);
+      Gate killer = new Gate(rig.threads);
+      receiver.usually(call -> (call.name().equals("slow") ? slow : killer).pass());
+      node.runAfter(Rig.LEASE);
+      if (slow.wasReached() && !killer.wasReached()) {
+        slow.open();
+        node.run();
+      }
+      if (killer.wasReached()) {
+        node.crash();
+        node = rig.node().start(sinks);
+      }
+      Stream.of(slow, killer).forEach(gate -> gate.release(FAILURE));
+      rig.threads.awaitRest();
+    }
+    assertThat(action(node, "slow").status()).isEqualTo(ActionStatus.DELIVERED);
+    assertThat(node.admin.deadLetters(where(), ALL).items())
+        .extracting(ActionInfo::key, ActionInfo::reason)
+        .containsExactly(tuple("killer", CRASH_LOOP));
+  }
+
+  @Test
+  void crashesThatAResultSeparatesDoNotAddUp() {
+    for (int round = 0; round < 3; round++) {
+      receiver.next("a1", CrashLoopTopic::kill);
+      receiver.next("a1", CrashLoopTopic::kill);
+      receiver.next("a1", CrashLoopTopic::kill);
+      receiver.answer("a1", snooze(Duration.ZERO));
+    }
+    start().enqueue("a1");
+    Node survivor = restartUntilOneSurvives(sink());
+    assertThat(action(survivor, "a1").status()).isEqualTo(ActionStatus.DELIVERED);
+  }
+
+  @Test
+  void aCrashLoopHaltsItsLaneAndAReplayStartsWithACleanRecord() {
+    for (int crash = 0; crash < 7; crash++) {
+      receiver.next("a1", CrashLoopTopic::kill);
+    }
+    start().enqueue("a1", "a2");
+    ActionSink.Builder<Job> halting = sink().laneOrder(HALT_ON_DEAD_LETTER);
+    Node survivor = restartUntilOneSurvives(halting);
+    assertThat(lane(survivor, "a").state()).isEqualTo(LaneStatus.State.HALTED);
+
+    survivor.admin.replay(action(survivor, "a1").id());
+    survivor = restartUntilOneSurvives(halting);
+    assertThat(receiver.names()).hasSize(9).endsWith("a1", "a2");
+    assertThat(status(survivor).deadLetters()).isZero();
+  }
+
+  @Test
+  void actionsClaimedBehindAHangingCallAreNotRepeatedOrBlamed() {
+    Node node = start();
+    warmUp(node);
+    receiver.hold("a1");
+    node.enqueue(Job.numbered("a", 8));
+    node.run();
+    rig.elapse(ofSeconds(5));
+    node.crash();
+    assertAllSettled(restartUntilOneSurvives(sink()));
+    assertThat(receiver.namesIn("a"))
+        .containsExactly("a0", "a1", "a1", "a2", "a3", "a4", "a5", "a6", "a7");
+  }
+
+  private void killsItsNode(String name) {
+    receiver.usually(call -> call.name().equals(name) ? kill(call) : Outcome.delivered());
+  }
+
+  private static Outcome kill(Call call) {
+    call.node().crash();
+    return Outcome.delivered();
+  }
+
+  private Node restartUntilOneSurvives(ActionSink.Builder<Job> sink) {
+    for (int restart = 0; restart < MOST_RESTARTS; restart++) {
+      Node node = start(sink);
+      node.runAfter(Rig.LEASE);
+      if (node.isAlive()) {
+        return node;
+      }
+    }
+    throw new AssertionError("Every node died. The calls were " + receiver.names());
+  }
+}

@@ -1,0 +1,261 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.LaneOrder.DUE_FIRST;
+import static io.actionoutbox.LaneOrder.HALT_ON_DEAD_LETTER;
+import static io.actionoutbox.Outcome.snooze;
+import static io.actionoutbox.conformance.Job.job;
+import static io.actionoutbox.conformance.Job.sink;
+import static io.actionoutbox.conformance.Job.trigger;
+import static io.actionoutbox.ops.ChangeResult.DONE;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.EnqueueOptions;
+import io.actionoutbox.EnqueueReport;
+import io.actionoutbox.LaneOrder;
+import io.actionoutbox.Outcome;
+import io.actionoutbox.ops.LaneStatus;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A lane runs one action at a time, in enqueue order, and lanes take turns. */
+abstract class LaneTopic extends Topic {
+  @ParameterizedTest
+  @ValueSource(ints = {3, 1000})
+  void aLaneKeepsCallOrderAndThenCommitOrder(int batchSize) {
+    Node node = rig.node().batchSize(batchSize).start();
+    Node other = start();
+    rig.commit(
+        () -> {
+          node.outbox.enqueue(node.sink, job("a9"));
+          node.outbox.enqueueAll(node.sink, List.of(job("a8"), job("b1"), job("a7")));
+          return node.outbox.enqueue(node.sink, job("a6"));
+        });
+    other.enqueue("a5", "b0");
+    node.enqueue("a4");
+
+    node.run();
+    assertThat(receiver.namesIn("a")).containsExactly("a9", "a8", "a7", "a6", "a5", "a4");
+    assertThat(receiver.namesIn("b")).containsExactly("b1", "b0");
+  }
+
+  @Test
+  void actionsFetchedTogetherStillRunOneAtATimeAcrossNodes() {
+    Node node = start();
+    Node other = start();
+    warmUp(node);
+    Gate gate = receiver.hold("a2");
+    node.enqueue("a1", "a2", "a3");
+    node.run();
+    other.enqueue("a4", "b1");
+
+    rig.elapse(ofSeconds(10));
+    assertThat(receiver.namesIn("a")).containsExactly("a1", "a2");
+    assertThat(receiver.namesIn("b")).containsExactly("b1");
+
+    gate.open();
+    rig.run();
+    assertThat(receiver.namesIn("a")).containsExactly("a1", "a2", "a3", "a4");
+  }
+
+  @Test
+  void aLowerIdThatCommitsLateNeverOvertakesARunningAction() {
+    Node node = start();
+    Runnable commitLate = enqueueForLater(node, job("a-late"));
+    Gate gate = running(node, job("a1"));
+    commitLate.run();
+    node.run();
+
+    gate.open(FAILURE);
+    node.run();
+    node.runAfter(BACKOFF);
+    assertCalls("a1", "a1", "a-late");
+  }
+
+  @Test
+  void withoutAPartitionTheKeyIsTheLane() {
+    Node node =
+        start(ActionSink.named(Job.SINK, Job.CODEC).handler("h", 1).idempotencyKey(Job::key));
+    node.enqueue("a1");
+    node.enqueue(job("a2"), EnqueueOptions.defaults().key("chosen"));
+    node.run();
+    assertThat(receiver.calls()).extracting(Call::lane).containsExactlyInAnyOrder("a1", "chosen");
+  }
+
+  @Test
+  void sinksShareNeitherLanesNorKeys() {
+    Node node = start();
+    Node other = start(sink("other"));
+    running(node, trigger("a1"));
+    assertThat(other.enqueue(trigger("a2"))).isEqualTo(new EnqueueReport(1, 0));
+    other.run();
+    assertCalls("a1", "a2");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STRICT", "HALT_ON_DEAD_LETTER"})
+  void nothingPassesAHeadThatWaitsForItsRetry(LaneOrder order) {
+    Node node = start(order);
+    receiver.answer("a1", FAILURE);
+    node.enqueue("a1", "a2", "b1");
+    node.run();
+    node.enqueue("a3");
+    node.runAfter(ofSeconds(9));
+    assertCallsInAnyOrder("a1", "b1");
+
+    node.runAfter(ofSeconds(1));
+    assertThat(receiver.namesIn("a")).containsExactly("a1", "a1", "a2", "a3");
+  }
+
+  @Test
+  void dueFirstLetsLaterActionsPassAWaitingRetry() {
+    Node node = start(DUE_FIRST);
+    receiver.answer("a1", FAILURE);
+    node.enqueue("a1", "a2");
+    node.run();
+    node.enqueue("a3");
+    node.run();
+    assertCalls("a1", "a2", "a3");
+
+    node.runAfter(BACKOFF);
+    assertCalls("a1", "a2", "a3", "a1");
+    assertAllSettled(node);
+  }
+
+  @Test
+  void dueFirstGivesARetryItsOldPlaceOnceItIsDue() {
+    Node node = start(DUE_FIRST);
+    receiver.answer("a1", FAILURE);
+    Gate gate = receiver.hold("a2");
+    node.enqueue("a1", "a2", "a3");
+    node.run();
+    rig.elapse(BACKOFF);
+    assertCalls("a1", "a2");
+
+    gate.open();
+    node.run();
+    assertCalls("a1", "a2", "a1", "a3");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STRICT", "DUE_FIRST"})
+  void theLaneGoesOnAfterADeadLetterWhichIsReplayedAtTheBack(LaneOrder order) {
+    Node node = start(order);
+    long letter = deadLetter(node, job("a1"));
+    Gate gate = running(node, job("a2"));
+    node.enqueue("a3");
+    node.run();
+
+    assertThat(node.admin.replay(letter)).isEqualTo(DONE);
+    node.enqueue("a4");
+    gate.open();
+    node.run();
+    assertCalls("a1", "a2", "a3", "a1", "a4");
+  }
+
+  @Test
+  void aHaltedLaneWaitsForTheReplayAndRunsItFirst() {
+    Node node = start(HALT_ON_DEAD_LETTER);
+    receiver.answer("a1", REJECTION);
+    node.enqueue("a1", "a2", "b1");
+    node.run();
+    node.enqueue("a3");
+    node.runAfter(ofDays(90));
+    assertCallsInAnyOrder("a1", "b1");
+    assertThat(lane(node, "a").state()).isEqualTo(LaneStatus.State.HALTED);
+    assertThat(lane(node, "a").head()).isEqualTo(action(node, "a1"));
+
+    node.admin.replay(action(node, "a1").id());
+    node.run();
+    assertThat(receiver.namesIn("a")).containsExactly("a1", "a1", "a2", "a3");
+    assertAllSettled(node);
+  }
+
+  @Test
+  void aLaneThatHaltedWhileEmptyHoldsLaterActionsUntilTheDiscard() {
+    Node node = start(HALT_ON_DEAD_LETTER);
+    long letter = deadLetter(node, job("a1"));
+    node.enqueue("a2");
+    node.run();
+    assertCalls("a1");
+
+    assertThat(node.admin.discard(letter)).isEqualTo(DONE);
+    node.run();
+    assertCalls("a1", "a2");
+    assertAllSettled(node);
+  }
+
+  @Test
+  void aDeepLaneStarvesNoOther() {
+    Node node = rig.node().workers(1).start();
+    receiver.usually(call -> takes(ofMillis(300)));
+    node.enqueue(Job.numbered("a", 10));
+    node.enqueue("b1", "c1");
+    node.run();
+    assertThat(receiver.names()).hasSize(12);
+    assertThat(receiver.names().subList(0, 4)).contains("b1", "c1");
+  }
+
+  @Test
+  void aLaneThatFailsWithoutPauseStarvesNoOther() {
+    Node node = rig.node().workers(1).batchSize(1).start();
+    receiver.answer("a1", Collections.nCopies(10, snooze(Duration.ZERO)).toArray(Outcome[]::new));
+    node.enqueue("a1", "b1");
+    node.run();
+    assertThat(receiver.names()).hasSize(12);
+    assertThat(receiver.names().subList(0, 4)).contains("b1");
+  }
+
+  @Test
+  void aSinkWhoseHandlersAllHangStarvesNoOtherSink() {
+    ActionSink<Job> other = sink("other").build();
+    Node node = rig.node().workers(2).start(List.of(sink().build(), other));
+    Stream.of("a1", "b1", "c1").forEach(receiver::hold);
+    node.enqueue("a1", "b1", "c1");
+    node.run();
+    assertThat(receiver.names()).hasSize(2);
+
+    rig.commit(() -> node.outbox.enqueueAll(other, List.of(job("x1"), job("y1"))));
+    node.run();
+    assertThat(receiver.names()).hasSize(4).contains("x1", "y1");
+  }
+
+  @Test
+  void aSinkUsesNoMoreWorkersThanItsLimit() {
+    Node node = rig.node().workersPerSink(2).start();
+    Gate first = running(node, job("a1"));
+    running(node, job("b1"));
+    node.enqueue("c1");
+    rig.elapse(ofSeconds(5));
+    assertCalls("a1", "b1");
+
+    first.open();
+    node.run();
+    assertCalls("a1", "b1", "c1");
+  }
+
+  @Test
+  void lanesThatABusyNodeCannotStartGoToAnother() {
+    Node busy = rig.node().workers(1).start();
+    warmUp(busy);
+    Node idle = start();
+    receiver.hold("a1");
+    busy.enqueue("a1", "b1", "c1");
+    busy.run();
+
+    rig.elapse(ofSeconds(2));
+    assertThat(receiver.calls())
+        .filteredOn(call -> call.node().equals(idle))
+        .extracting(Call::name)
+        .containsExactlyInAnyOrder("b1", "c1");
+  }
+}

@@ -1,0 +1,52 @@
+package io.actionoutbox.conformance;
+
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+
+/** What the library logs during a test, kept off the console. */
+final class Logs extends Handler implements AutoCloseable {
+  private final Logger logger = Logger.getLogger("io.actionoutbox");
+  private final Queue<LogRecord> records = new ConcurrentLinkedQueue<>();
+
+  Logs() {
+    logger.setUseParentHandlers(false);
+    logger.setLevel(Level.ALL);
+    logger.addHandler(this);
+  }
+
+  /** The messages at this level or above, without their traces. */
+  List<String> from(Level level) {
+    return records(level).stream().map(new SimpleFormatter()::formatMessage).toList();
+  }
+
+  List<LogRecord> records(Level level) {
+    return records.stream()
+        .filter(entry -> entry.getLevel().intValue() >= level.intValue())
+        .toList();
+  }
+
+  void clear() {
+    records.clear();
+  }
+
+  @Override
+  public void publish(LogRecord entry) {
+    records.add(entry);
+  }
+
+  @Override
+  public void flush() {}
+
+  @Override
+  public void close() {
+    logger.removeHandler(this);
+    logger.setLevel(null);
+    logger.setUseParentHandlers(true);
+  }
+}

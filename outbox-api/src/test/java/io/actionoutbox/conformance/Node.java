@@ -1,0 +1,177 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.Outcome.retryable;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Delivery;
+import io.actionoutbox.DrainOptions;
+import io.actionoutbox.DrainReport;
+import io.actionoutbox.EnqueueOptions;
+import io.actionoutbox.EnqueueReport;
+import io.actionoutbox.Outbox;
+import io.actionoutbox.OutboxAdmin;
+import io.actionoutbox.Outcome;
+import io.actionoutbox.engine.Engine;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** One engine of the cluster. It does nothing until the test runs it. */
+final class Node {
+  private static final int MOST_STEPS = 100_000;
+
+  final String name;
+  final ActionSink<Job> sink;
+  final RiggedStore store;
+  final SteppedHost host;
+  final Engine engine;
+  final Outbox outbox;
+  final OutboxAdmin admin;
+
+  private final Rig rig;
+  private volatile boolean alive = true;
+
+  Node(Rig rig, ActionSink<Job> sink, Function<Node, Engine> engineOf) {
+    int number = rig.nodeCount() + 1;
+    this.rig = rig;
+    this.sink = sink;
+    name = "node-" + number;
+    store = new RiggedStore(rig.store, rig.clock);
+    // The first node's stopwatch overflows in its first seconds, and no two are near each other.
+    host = new SteppedHost(rig.clock, Long.MAX_VALUE / number - ofSeconds(3).toNanos());
+    engine = engineOf.apply(this);
+    engine.start();
+    outbox = engine.outbox();
+    admin = engine.admin();
+  }
+
+  /** Commits one transaction with these {@link Job#job}s. */
+  EnqueueReport enqueue(String... names) {
+    return enqueue(Stream.of(names).map(Job::job).toList());
+  }
+
+  EnqueueReport enqueue(Job... jobs) {
+    return enqueue(List.of(jobs));
+  }
+
+  EnqueueReport enqueue(List<Job> jobs) {
+    return rig.commit(() -> outbox.enqueueAll(sink, jobs));
+  }
+
+  EnqueueReport enqueue(Job job, EnqueueOptions options) {
+    return rig.commit(() -> outbox.enqueue(sink, job, options));
+  }
+
+  /** Lets a moment pass, so that a poll is due, and does all that this node can do. */
+  void run() {
+    rig.clock.advance(Rig.MOMENT);
+    runUntil(() -> false);
+  }
+
+  /** Lets time pass with this node frozen, then runs it. */
+  void runAfter(Duration duration) {
+    rig.clock.advance(duration);
+    run();
+  }
+
+  /** As {@link #run}, but stops right after the task in which the job's handler is next called. */
+  void runThroughCallOf(String name) {
+    int before = rig.receiver.calls(name).size();
+    rig.clock.advance(Rig.MOMENT);
+    runUntil(() -> rig.receiver.calls(name).size() > before);
+    assertThat(rig.receiver.calls(name)).as("calls of " + name).hasSizeGreaterThan(before);
+  }
+
+  /** As {@link #run}, but stops right after the next pass, before any worker that it starts. */
+  void runOnePass() {
+    long before = store.locks();
+    rig.clock.advance(Rig.MOMENT);
+    runUntil(() -> store.locks() > before);
+    assertThat(store.locks()).as("passes").isGreaterThan(before);
+  }
+
+  /** Ticks and runs tasks, while no time passes, until the condition holds or nothing is left. */
+  void runUntil(BooleanSupplier condition) {
+    for (int steps = 0; alive && !condition.getAsBoolean() && step(); steps++) {
+      if (steps > MOST_STEPS) {
+        throw new AssertionError(name + " spins: it never runs out of work");
+      }
+    }
+  }
+
+  DrainReport drain(DrainOptions options) {
+    return runBeside(rig.threads.background(() -> admin.drain(sink, options)));
+  }
+
+  /** Runs the node until work on another thread has ended. */
+  <R> R runBeside(Future<R> work) {
+    runBesideUntil(work::isDone);
+    return Threads.result(work);
+  }
+
+  void runBesideUntil(BooleanSupplier condition) {
+    Threads.await(
+        () -> {
+          runUntil(condition);
+          return condition.getAsBoolean();
+        });
+  }
+
+  /** Stops the engine. Whenever that waits for what no task will do, its stopwatch moves on. */
+  void stop() {
+    var stopped = new FutureTask<Void>(engine::stop, null);
+    Thread stopper = new Thread(stopped);
+    stopper.start();
+    Threads.await(
+        () -> {
+          rig.threads.awaitRest();
+          if (stopper.getState() == Thread.State.TIMED_WAITING) {
+            host.runAhead(ofMillis(50));
+          }
+          return stopped.isDone();
+        });
+    Threads.result(stopped);
+  }
+
+  /** From now on the node reaches neither the store nor a receiver. */
+  void crash() {
+    alive = false;
+    store.goAway();
+  }
+
+  boolean isAlive() {
+    return alive;
+  }
+
+  Outcome handle(Delivery<Job> delivery) throws Exception {
+    return alive
+        ? rig.receiver.receive(new Call(this, rig.clock.now(), delivery))
+        : retryable("a dead node calls nobody");
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  private boolean step() {
+    Optional<Runnable> task = host.nextTask();
+    if (task.isEmpty()) {
+      host.takeWake();
+      engine.tick();
+      // The tick may have interrupted a handler.
+      rig.threads.awaitRest();
+      task = host.nextTask();
+    }
+    task.ifPresent(rig.threads::run);
+    return task.isPresent() || host.takeWake();
+  }
+}

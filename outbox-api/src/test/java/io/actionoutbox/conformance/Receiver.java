@@ -1,0 +1,107 @@
+package io.actionoutbox.conformance;
+
+import io.actionoutbox.Outcome;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+
+/** The handler of all nodes: it records each call, and succeeds unless it is told otherwise. */
+final class Receiver {
+  /** What one call does. */
+  interface Reaction {
+    Outcome to(Call call) throws Exception;
+  }
+
+  private final Threads threads;
+  private final List<Call> calls = new ArrayList<>();
+  private final List<Call> running = new ArrayList<>();
+  private final List<String> overlaps = new ArrayList<>();
+  private final List<Gate> gates = new ArrayList<>();
+  private final Map<String, Queue<Reaction>> scripts = new HashMap<>();
+  private Reaction usual = call -> Outcome.delivered();
+
+  Receiver(Threads threads) {
+    this.threads = threads;
+  }
+
+  /** Scripts the next call of a job that has no script yet. */
+  synchronized void next(String name, Reaction reaction) {
+    scripts.computeIfAbsent(name, unused -> new ArrayDeque<>()).add(reaction);
+  }
+
+  void answer(String name, Outcome... outcomes) {
+    for (Outcome outcome : outcomes) {
+      next(name, call -> outcome);
+    }
+  }
+
+  synchronized Gate hold(String name) {
+    Gate gate = new Gate(threads);
+    gates.add(gate);
+    next(name, call -> gate.pass());
+    return gate;
+  }
+
+  /** What calls without a script do from now on. */
+  synchronized void usually(Reaction reaction) {
+    usual = reaction;
+  }
+
+  synchronized List<Call> calls() {
+    return List.copyOf(calls);
+  }
+
+  List<Call> calls(String name) {
+    return calls().stream().filter(call -> call.name().equals(name)).toList();
+  }
+
+  /** The job of each call, in call order. */
+  List<String> names() {
+    return calls().stream().map(Call::name).toList();
+  }
+
+  List<String> namesIn(String lane) {
+    return calls().stream().filter(call -> call.lane().equals(lane)).map(Call::name).toList();
+  }
+
+  /** The calls that began while another of their lane ran. Any that a test leaves fail it. */
+  synchronized List<String> takeOverlaps() {
+    List<String> taken = List.copyOf(overlaps);
+    overlaps.clear();
+    return taken;
+  }
+
+  synchronized void releaseAll() {
+    gates.forEach(gate -> gate.release(Outcome.delivered()));
+  }
+
+  Outcome receive(Call call) throws Exception {
+    Reaction reaction = enter(call);
+    try {
+      return reaction.to(call);
+    } finally {
+      leave(call);
+    }
+  }
+
+  private synchronized Reaction enter(Call call) {
+    for (Call other : running) {
+      if (other.node().isAlive()
+          && other.lane().equals(call.lane())
+          && other.delivery().sink().equals(call.delivery().sink())) {
+        overlaps.add(call.name());
+      }
+    }
+    running.add(call);
+    calls.add(call);
+    Queue<Reaction> script = scripts.get(call.name());
+    return script == null || script.isEmpty() ? usual : script.remove();
+  }
+
+  private synchronized void leave(Call call) {
+    running.remove(call);
+  }
+}

@@ -1,0 +1,114 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.Outcome.retryAfter;
+import static io.actionoutbox.conformance.Job.job;
+import static io.actionoutbox.conformance.Job.sink;
+import static io.actionoutbox.conformance.Job.trigger;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.EnqueueReport;
+import io.actionoutbox.ops.ActionStatus;
+import io.actionoutbox.spi.FailureRow;
+import java.time.Duration;
+import java.util.List;
+import java.util.logging.Level;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Delivered actions go after their sink's retention, and nothing else ever does. */
+abstract class RetentionTopic extends Topic {
+  @Test
+  void aDeliveredActionGoesThirtyDaysAfterItsDeliveryWhichFreesItsKey() {
+    Node node = start();
+    receiver.answer("a1", retryAfter(ofDays(5), "later"));
+    node.enqueue(trigger("a1"));
+    node.run();
+    node.runAfter(ofDays(5));
+    long id = action(node, "k").id();
+    node.runAfter(ofDays(30).minusSeconds(1));
+    assertThat(node.admin.action(id)).isPresent();
+
+    node.runAfter(ofHours(1));
+    assertThat(node.admin.action(id)).isEmpty();
+    assertThat(rig.store.<List<FailureRow>>read(reader -> reader.sink(Job.SINK).failures(id)))
+        .isEmpty();
+    assertThat(node.enqueue(trigger("a2"))).isEqualTo(new EnqueueReport(1, 0));
+    node.run();
+    assertCalls("a1", "a1", "a2");
+    assertThat(status(node).totals().delivered()).isEqualTo(2);
+  }
+
+  @Test
+  void deadLettersUnsettledActionsAndOtherSinksAreKept() {
+    Node node = start(sink().retention(Duration.ZERO));
+    Node other = start(sink("other").retention(ofDays(1000)));
+    other.enqueue("x1");
+    deadLetter(node, job("a1"));
+    node.admin.pauseLane(Job.SINK, "b");
+    node.enqueue("b1", "d1");
+    node.enqueue(job("c1"), after(ofDays(1000)));
+    rig.run();
+    rig.clock.advance(ofDays(999));
+    rig.run();
+
+    assertThat(stored(node, "d1")).isEmpty();
+    assertThat(action(node, "a1").status()).isEqualTo(ActionStatus.DEAD);
+    assertThat(action(node, "b1").status()).isEqualTo(ActionStatus.WAITING);
+    assertThat(action(node, "c1").status()).isEqualTo(ActionStatus.WAITING);
+    assertThat(action(other, "x1").status()).isEqualTo(ActionStatus.DELIVERED);
+  }
+
+  @Test
+  @Tag("heavy")
+  void cleanUpGoesInBatchesAndStallsNoDelivery() {
+    Node node = start();
+    node.enqueue(Job.numbered("a", 1600));
+    node.run();
+    rig.clock.advance(ofDays(31));
+    node.enqueue("b1");
+    node.runThroughCallOf("b1");
+    assertThat(stored(node, "a1599")).hasSize(1);
+
+    node.run();
+    assertThat(stored(node, "a1599")).isEmpty();
+  }
+
+  @Test
+  void aPausedSinkIsCleanedUpToo() {
+    Node node = start();
+    node.enqueue("a1");
+    node.run();
+    node.admin.pause(Job.SINK);
+    node.runAfter(ofDays(31));
+    assertThat(stored(node, "a1")).isEmpty();
+  }
+
+  @Test
+  void twoNodesCleanUpAtOnceWithoutAFailure() {
+    List<Node> nodes = List.of(start(), start());
+    Node node = nodes.get(0);
+    node.enqueue(Job.numbered("a", 60));
+    node.run();
+    rig.clock.advance(ofDays(31));
+    rig.threads.race(
+        2,
+        i -> {
+          nodes.get(i).run();
+          return i;
+        });
+    assertThat(stored(node, "a59")).isEmpty();
+    assertThat(logs.from(Level.WARNING)).isEmpty();
+  }
+
+  @Test
+  void aDuplicateThatCommittedBeforeTheCleanUpIsStillAbsorbed() {
+    Node node = rig.node().batchSize(1).start();
+    node.enqueue("a1");
+    node.run();
+    node.enqueue("b1", "b2", "a1");
+    node.runAfter(ofDays(31));
+    assertCalls("a1", "b1", "b2");
+  }
+}

@@ -1,0 +1,69 @@
+package io.actionoutbox.conformance;
+
+import io.actionoutbox.engine.Host;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A host whose tasks wait until the test starts them, and whose stopwatch follows the test. */
+final class SteppedHost implements Host {
+  private final TestClock clock;
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean woken = new AtomicBoolean();
+  private final AtomicLong origin;
+
+  volatile double random;
+  volatile boolean refusesTasks;
+  volatile boolean stopsThreads;
+
+  /** The stopwatch starts at {@code origin}, which like any nanoTime means nothing. */
+  SteppedHost(TestClock clock, long origin) {
+    this.clock = clock;
+    this.origin = new AtomicLong(origin);
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    if (refusesTasks) {
+      throw new RejectedExecutionException("the executor has stopped");
+    }
+    tasks.add(task);
+  }
+
+  @Override
+  public void wake() {
+    woken.set(true);
+  }
+
+  @Override
+  public long nanoTime() {
+    return origin.get() + clock.elapsedNanos();
+  }
+
+  @Override
+  public boolean isStoppingThread() {
+    return stopsThreads;
+  }
+
+  @Override
+  public double random() {
+    return random;
+  }
+
+  /** Moves this stopwatch alone. */
+  void runAhead(Duration duration) {
+    origin.addAndGet(duration.toNanos());
+  }
+
+  Optional<Runnable> nextTask() {
+    return Optional.ofNullable(tasks.poll());
+  }
+
+  boolean takeWake() {
+    return woken.getAndSet(false);
+  }
+}

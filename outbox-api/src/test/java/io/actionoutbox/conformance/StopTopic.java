@@ -1,0 +1,142 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.Deduplicate.UNTIL_STARTED;
+import static io.actionoutbox.conformance.Job.job;
+import static io.actionoutbox.conformance.Job.trigger;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.ops.ActionStatus;
+import io.actionoutbox.ops.LaneStatus;
+import java.util.Objects;
+import java.util.logging.Level;
+import org.junit.jupiter.api.Test;
+
+/** A node that stops leaves no claim behind and spends no attempt. */
+abstract class StopTopic extends Topic {
+  @Test
+  void aRedeployDuringDeliveryInterruptsReleasesAndSpendsNoAttempt() {
+    Node node = start();
+    Gate gate = running(node, job("a1"));
+    node.enqueue("a2");
+    node.stop();
+    assertThat(gate.wasInterrupted()).isTrue();
+    assertThat(detail(node, "a1").failures()).isEmpty();
+
+    start().run();
+    assertCalls("a1", "a1", "a2");
+    assertThat(receiver.calls()).extracting(Call::attempt).containsOnly(1);
+  }
+
+  @Test
+  void redeploysNeverMakeACrashLoop() {
+    start().enqueue("a1");
+    for (int deploy = 0; deploy < 6; deploy++) {
+      receiver.hold("a1");
+      Node node = start();
+      node.run();
+      node.stop();
+    }
+    Node last = start();
+    last.run();
+    assertThat(receiver.calls()).hasSize(7);
+    assertThat(action(last, "a1").status()).isEqualTo(ActionStatus.DELIVERED);
+  }
+
+  @Test
+  void aCallThatEndsWithinTheGraceIsSettledAndTheRestOfItsRunReleased() {
+    Node node = rig.node().stopGrace(Threads.PATIENCE).start();
+    warmUp(node);
+    Gate gate = receiver.hold("a1");
+    node.enqueue("a1", "a2");
+    node.run();
+    Thread stopper = new Thread(node.engine::stop);
+    stopper.start();
+    Threads.await(() -> stopper.getState() == Thread.State.TIMED_WAITING);
+    gate.open();
+    Threads.await(() -> !stopper.isAlive());
+
+    assertThat(gate.wasInterrupted()).isFalse();
+    assertThat(receiver.namesIn("a")).containsExactly("a1");
+    start().run();
+    assertThat(receiver.namesIn("a")).containsExactly("a1", "a2");
+  }
+
+  @Test
+  void claimsAreReleasedThoughTheExecutorStoppedFirst() {
+    Node node = start();
+    running(node, job("a1")).open();
+    node.enqueue("b1");
+    node.store.beforeNextCommit(() -> node.host.refusesTasks = true);
+    node.run();
+    node.stop();
+
+    start().run();
+    assertCalls("a1", "b1");
+  }
+
+  @Test
+  void aWorkerThatTheExecutorAcceptedButNeverRanKeepsNoClaim() {
+    Node node = start();
+    node.enqueue("a1");
+    node.runOnePass();
+    node.stop();
+
+    Node next = start();
+    next.run();
+    node.run();
+    assertThat(receiver.calls()).extracting(Call::node).containsExactly(next);
+  }
+
+  @Test
+  void aFailureOnAThreadThatTheServerIsStoppingSpendsNoAttempt() {
+    Node node = start();
+    receiver.next(
+        "a1",
+        call -> {
+          node.host.stopsThreads = true;
+          node.host.refusesTasks = true;
+          throw new InterruptedException();
+        });
+    node.enqueue("a1");
+    node.run();
+    node.stop();
+
+    start().run();
+    assertThat(receiver.calls()).extracting(Call::attempt).containsExactly(1, 1);
+  }
+
+  @Test
+  void untilStartedNeverRewritesAnActionWhoseCallAStopCutShort() {
+    Node node = start(UNTIL_STARTED);
+    running(node, trigger("a1"));
+    node.stop();
+    Node next = start(UNTIL_STARTED);
+    next.enqueue(trigger("a2"));
+    next.run();
+    assertCalls("a1", "a1", "a2");
+  }
+
+  @Test
+  void aStoppedNodeClaimsNothingAndLogsNoWarning() {
+    Node node = start();
+    running(node, job("a1")).open();
+    node.enqueue("a2");
+    node.stop();
+    node.runAfter(ofMinutes(1));
+    assertCalls("a1");
+    assertThat(action(node, "a1").status()).isEqualTo(ActionStatus.DELIVERED);
+    assertThat(lanes(node)).extracting(LaneStatus::node).allMatch(Objects::isNull);
+    assertThat(logs.from(Level.WARNING)).isEmpty();
+  }
+
+  @Test
+  void aStopDuringAnOutageReturnsAndLosesNothing() {
+    Node node = start();
+    running(node, job("a1"));
+    node.store.goAway();
+    node.stop();
+    start().runAfter(Rig.LEASE);
+    assertCalls("a1", "a1");
+  }
+}

@@ -1,0 +1,134 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.LaneOrder.DUE_FIRST;
+import static io.actionoutbox.conformance.Job.job;
+import static io.actionoutbox.conformance.Job.sink;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Outcome;
+import io.actionoutbox.RetryPolicy;
+import io.actionoutbox.ops.ActionInfo;
+import io.actionoutbox.ops.ActionStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Level;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** A handler past its time-out is interrupted, and abandoned if it ignores that. */
+abstract class TimeoutTopic extends Topic {
+  private static final Duration TIMEOUT = ofSeconds(10);
+  private static final Duration TIME_TO_RETURN = ofSeconds(5);
+
+  @Test
+  void aHangingHandlerIsInterruptedAndItsAttemptFailsWhileOtherLanesGoOn() {
+    Node node = start(sink().timeout(TIMEOUT));
+    Gate gate = running(node, job("a1"));
+    node.enqueue("a2", "b1");
+    rig.elapse(TIMEOUT.minusSeconds(1));
+    assertCalls("a1", "b1");
+    assertThat(gate.wasInterrupted()).isFalse();
+
+    rig.elapse(ofSeconds(1));
+    assertThat(gate.wasInterrupted()).isTrue();
+    assertThat(detail(node, "a1").failures())
+        .singleElement()
+        .asString()
+        .containsIgnoringCase("time");
+
+    node.runAfter(BACKOFF);
+    assertCalls("a1", "b1", "a1", "a2");
+    assertThat(action(node, "a1").attempts()).isEqualTo(2);
+  }
+
+  @Test
+  void theTimeoutCountsForEachCallAndItsInterruptReachesNoLaterOne() {
+    Node node = start(sink().timeout(TIMEOUT).laneOrder(DUE_FIRST));
+    receiver.hold("a1");
+    Gate second = receiver.hold("a2");
+    node.enqueue("a1", "a2");
+    node.run();
+    rig.elapse(TIMEOUT);
+    rig.elapse(TIMEOUT.minusSeconds(1));
+    assertThat(second.wasReached()).isTrue();
+    assertThat(second.wasInterrupted()).isFalse();
+  }
+
+  @Test
+  void aHandlerThatLeavesItsInterruptSetHarmsNoLaterCall() {
+    Node node = start();
+    List<Boolean> interrupted = new CopyOnWriteArrayList<>();
+    receiver.usually(
+        call -> {
+          interrupted.add(Thread.currentThread().isInterrupted());
+          Thread.currentThread().interrupt();
+          return Outcome.delivered();
+        });
+    node.enqueue(Job.numbered("a", 10));
+    node.run();
+    assertThat(interrupted).hasSize(10).containsOnly(false);
+    assertAllSettled(node);
+  }
+
+  @Test
+  void aHandlerThatIgnoresTheInterruptIsAbandonedReportedAndItsLateResultDropped() {
+    Node node = rig.node().workers(1).start(sink().timeout(TIMEOUT).laneOrder(DUE_FIRST));
+    Gate gate = running(node, job("a1")).ignoringInterrupts();
+    node.enqueue("a2");
+    rig.elapse(TIMEOUT);
+    rig.elapse(TIME_TO_RETURN.minusSeconds(1));
+    assertThat(gate.wasInterrupted()).isTrue();
+    assertCalls("a1");
+
+    rig.elapse(ofSeconds(1));
+    assertCalls("a1", "a2");
+    assertThat(logs.from(Level.WARNING)).anyMatch(line -> line.contains("abandon"));
+
+    gate.open(REJECTION);
+    node.run();
+    node.runAfter(BACKOFF);
+    assertCalls("a1", "a2", "a1");
+    assertThat(action(node, "a1").status()).isEqualTo(ActionStatus.DELIVERED);
+    assertThat(receiver.takeOverlaps()).containsExactly("a2");
+  }
+
+  @Test
+  void abandonedThreadsAreCappedAndTheirReturnFreesTheSink() {
+    ActionSink<Job> other = sink("other").build();
+    ActionSink<Job> hanging =
+        sink().timeout(TIMEOUT).retry(RetryPolicy.of(1, BACKOFF, 1, BACKOFF)).build();
+    Node node = rig.node().workers(2).start(List.of(hanging, other));
+    String[] names = Job.numbered("a", 30);
+    Stream.of(names).forEach(name -> receiver.hold(name).ignoringInterrupts());
+    node.enqueue(Stream.of(names).map(name -> job(name).inLane(name)).toList());
+    for (int round = 0; round < 15; round++) {
+      node.runAfter(TIMEOUT);
+      node.runAfter(TIME_TO_RETURN);
+    }
+    assertThat(receiver.calls()).hasSizeLessThan(20);
+
+    rig.commit(() -> node.outbox.enqueue(other, job("x1")));
+    node.run();
+    assertThat(receiver.names()).contains("x1");
+
+    receiver.releaseAll();
+    rig.threads.awaitRest();
+    node.run();
+    assertAllSettled(node);
+  }
+
+  @Test
+  void aDecoderThatHangsIsTimedOutAndIsNoPoison() {
+    Gate gate = new Gate(rig.threads);
+    Node node = start(Job.sinkThatDecodes(gate::decode).timeout(TIMEOUT));
+    node.enqueue("a1");
+    node.run();
+    node.runAfter(TIMEOUT);
+    assertThat(action(node, "a1"))
+        .returns(ActionStatus.WAITING, ActionInfo::status)
+        .returns(1, ActionInfo::attempts);
+  }
+}

@@ -1,0 +1,191 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.conformance.Job.job;
+import static io.actionoutbox.conformance.Job.trigger;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.actionoutbox.Deduplicate;
+import io.actionoutbox.EnqueueReport;
+import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.ops.ActionStatus;
+import io.actionoutbox.ops.SinkStatus.Totals;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Enqueue is atomic with the caller's transaction, and harmless to it. */
+abstract class TransactionTopic extends Topic {
+  @Test
+  void aCommittedActionIsDeliveredOnce() {
+    Node node = start();
+    assertThat(node.enqueue("a1")).isEqualTo(new EnqueueReport(1, 0));
+    assertCalls();
+
+    node.run();
+    node.runAfter(ofHours(1));
+
+    assertCalls("a1");
+    assertThat(action(node, "a1").status()).isEqualTo(ActionStatus.DELIVERED);
+    assertAllSettled(node);
+  }
+
+  @Test
+  void aRolledBackActionNeverExistedAndLeavesItsKeyFree() {
+    Node node = start();
+    rig.rollBack(() -> node.outbox.enqueue(node.sink, trigger("a1")));
+    node.run();
+    assertThat(stored(node, "k")).isEmpty();
+
+    assertThat(node.enqueue(trigger("a2"))).isEqualTo(new EnqueueReport(1, 0));
+    node.run();
+    assertCalls("a2");
+  }
+
+  @Test
+  void enqueueNeverCommitsWhatTheCallerWroteBefore() {
+    Node node = start();
+    rig.rollBack(
+        () -> {
+          node.outbox.enqueue(node.sink, job("a1"));
+          node.outbox.enqueueAll(node.sink, List.of(job("a1"), job("a2")));
+        });
+    node.run();
+    assertCalls();
+    assertAllSettled(node);
+  }
+
+  @Test
+  void enqueueWithoutATransactionIsRefused() {
+    Node node = start();
+    assertThatIllegalStateException()
+        .isThrownBy(() -> node.outbox.enqueue(node.sink, job("a1")))
+        .withMessageContaining("transaction");
+    node.run();
+    assertCalls();
+  }
+
+  @Test
+  void anUncommittedActionIsInvisible() {
+    Node node = start();
+    OpenTransaction open = rig.begin();
+    open.enqueue(node, job("a1"));
+
+    node.run();
+    assertCalls();
+    assertThat(stored(node, "a1")).isEmpty();
+
+    open.commit();
+    node.run();
+    assertCalls("a1");
+  }
+
+  @Test
+  void anOpenTransactionDelaysNoOtherActionAndItsLowerIdIsNotMissed() {
+    Node node = start();
+    Runnable commitSlow = enqueueForLater(node, job("a-slow"));
+    node.enqueue("a-quick");
+    node.run();
+    assertCalls("a-quick");
+
+    commitSlow.run();
+    node.run();
+    assertCalls("a-quick", "a-slow");
+  }
+
+  @Test
+  void twoTransactionsThatAreFirstToUseALaneBothCommit() {
+    Node node = start();
+    overlap(node, List.of(List.of(job("a1")), List.of(job("a2"))));
+    node.run();
+    assertCallsInAnyOrder("a1", "a2");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void threeProducersOfOneKeyAllCommitAndCauseOneDelivery(Deduplicate mode) {
+    Node node = start(mode);
+    overlap(node, Collections.nCopies(3, List.of(job("a1"))));
+    node.run();
+    assertCalls("a1");
+    assertThat(status(node).totals()).isEqualTo(new Totals(3, 2, 1, 0, 0));
+  }
+
+  @Test
+  void transactionsThatTakeTwoKeysInOppositeOrderDoNotDeadlock() {
+    Node node = start();
+    overlap(node, List.of(List.of(job("a1"), job("b1")), List.of(job("b1"), job("a1"))));
+    node.run();
+    assertCallsInAnyOrder("a1", "b1");
+  }
+
+  @Test
+  void aDuplicateSurvivesTheRollbackOfTheTransactionThatCameFirst() {
+    Node node = start();
+    OpenTransaction first = rig.begin();
+    first.enqueue(node, trigger("a1"));
+    if (!rig.fixture.allowsConcurrentWriters()) {
+      first.close();
+    }
+    assertThat(node.enqueue(trigger("a2"))).isEqualTo(new EnqueueReport(1, 0));
+    first.close();
+    node.run();
+    assertCalls("a2");
+  }
+
+  @Test
+  void aCommitWakesItsNodeWithoutAPollAndARollbackDoesNot() {
+    Node node = rig.node().pollingEvery(ofMinutes(1)).start();
+    node.run();
+    rig.rollBack(() -> node.outbox.enqueue(node.sink, job("a1")));
+    assertThat(node.host.takeWake()).isFalse();
+
+    node.enqueue("a2");
+    assertThat(node.host.takeWake()).isTrue();
+    node.run();
+    assertCalls("a2");
+  }
+
+  @Test
+  void aCommitOnANodeThatThenDiesIsFoundByTheNextPoll() {
+    Node node = rig.node().pollingEvery(ofSeconds(1)).start();
+    node.run();
+    Node producer = start();
+    producer.enqueue("a1");
+    producer.crash();
+
+    node.runAfter(ofSeconds(1));
+    assertCalls("a1");
+  }
+
+  @Test
+  void enqueueOnAStoreThatIsAwaySaysWhatFailed() {
+    Node node = start();
+    node.store.goAway();
+    assertThatThrownBy(() -> node.enqueue("a1"))
+        .isInstanceOf(OutboxUnavailableException.class)
+        .hasMessageContaining("the database is away");
+  }
+
+  /** Interleaves one transaction per list, or lets them take turns where there is one writer. */
+  private void overlap(Node node, List<List<Job>> work) {
+    if (!rig.fixture.allowsConcurrentWriters()) {
+      rig.threads.race(work.size(), i -> node.enqueue(work.get(i)));
+      return;
+    }
+    List<OpenTransaction> open = work.stream().map(jobs -> rig.begin()).toList();
+    for (int call = 0; call < work.get(0).size(); call++) {
+      for (int i = 0; i < work.size(); i++) {
+        assertThat(open.get(i).enqueue(node, work.get(i).get(call)))
+            .isEqualTo(new EnqueueReport(1, 0));
+      }
+    }
+    open.forEach(OpenTransaction::commit);
+  }
+}
