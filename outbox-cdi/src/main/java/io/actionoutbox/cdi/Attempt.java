@@ -2,17 +2,36 @@ package io.actionoutbox.cdi;
 
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a piece of work returned or threw. */
-record Attempt<R>(@Nullable R result, @Nullable Throwable failure) {
+/** Carries work's result or failure across a boundary, so that the server logs no failure. */
+final class Attempt<R> implements Runnable {
+  private final Callable<R> work;
+  private @Nullable R result;
+  private @Nullable Throwable failure;
 
-  static <R> Attempt<R> of(Callable<R> work) {
+  Attempt(Callable<R> work) {
+    this.work = work;
+  }
+
+  static <R> Attempt<R> within(Consumer<Runnable> boundary, Callable<R> work) {
+    Attempt<R> attempt = new Attempt<>(work);
+    boundary.accept(attempt);
+    return attempt;
+  }
+
+  @Override
+  public void run() {
     try {
-      return new Attempt<>(work.call(), null);
+      result = work.call();
     } catch (Throwable e) {
-      return new Attempt<>(null, e);
+      failure = e;
     }
+  }
+
+  boolean hasFailed() {
+    return failure != null;
   }
 
   @SuppressWarnings("NullAway") // The result is null only if the work returned null.

@@ -1,20 +1,22 @@
 package io.actionoutbox.cdi;
 
 import jakarta.annotation.Resource;
-import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.control.ActivateRequestContext;
 import jakarta.inject.Inject;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import jakarta.transaction.Transactional;
 import jakarta.transaction.Transactional.TxType;
 import jakarta.transaction.UserTransaction;
-import java.util.concurrent.Callable;
 
 /**
  * The container's transaction and request boundaries. Unlike an EJB's, interceptors work from any
- * caller and during an undeploy. Failures cross them as values, so the server logs none of them.
+ * caller and during an undeploy.
+ *
+ * <p>Weld intercepts a call within another call only if it comes through a proxy, to a public
+ * method with public parameter types.
  */
-@Dependent
+@ApplicationScoped
 class Boundaries {
   @Resource private TransactionSynchronizationRegistry registry;
   @Inject private UserTransaction userTransaction;
@@ -28,18 +30,14 @@ class Boundaries {
   }
 
   @Transactional(TxType.REQUIRES_NEW)
-  <R> Attempt<R> inNewTransaction(Callable<R> work) {
-    Attempt<R> attempt = Attempt.of(work);
-    if (attempt.failure() != null) {
-      registry.setRollbackOnly();
-    }
-    return attempt;
+  public void inNewTransaction(Runnable work) {
+    work.run();
   }
 
   /** On Liberty, leaving this boundary also returns the connections that the work has shared. */
   @ActivateRequestContext
   @Transactional(TxType.NOT_SUPPORTED)
-  <R> Attempt<R> inRequestWithoutTransaction(Callable<R> work) {
-    return Attempt.of(work);
+  public void inRequestWithoutTransaction(Runnable work) {
+    work.run();
   }
 }

@@ -16,11 +16,14 @@ final class HandlerCalls {
   }
 
   <T> ActionHandler<T> of(HandlerBean handler) {
-    return delivery -> boundaries.inRequestWithoutTransaction(() -> call(handler, delivery)).get();
+    return delivery ->
+        Attempt.within(boundaries::inRequestWithoutTransaction, () -> call(handler, delivery))
+            .get();
   }
 
   private Outcome call(HandlerBean handler, Delivery<?> delivery) throws Exception {
-    Attempt<Outcome> attempt = Attempt.of(() -> handler.deliver(delivery));
+    Attempt<Outcome> attempt = new Attempt<>(() -> handler.deliver(delivery));
+    attempt.run();
     boolean leftOpen = resetTransaction();
     Outcome outcome = attempt.get();
     if (leftOpen) {

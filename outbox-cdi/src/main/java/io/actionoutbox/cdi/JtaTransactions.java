@@ -24,16 +24,20 @@ final class JtaTransactions implements Transactions {
   @Override
   public <R> R inNew(Supplier<R> work) {
     AtomicInteger outcome = new AtomicInteger(Status.STATUS_UNKNOWN);
-    Attempt<R> attempt;
+    Attempt<R> attempt = new Attempt<>(work::get);
     try {
-      attempt =
-          boundaries.inNewTransaction(
-              () -> {
-                afterCompletion(registry, outcome::set);
-                return work.get();
-              });
+      boundaries.inNewTransaction(
+          () -> {
+            afterCompletion(registry, outcome::set);
+            attempt.run();
+            if (attempt.hasFailed() && registry.getTransactionStatus() == Status.STATUS_ACTIVE) {
+              registry.setRollbackOnly();
+            }
+          });
     } catch (Exception e) { // WildFly's interceptor throws checked exceptions too.
-      throw new OutboxUnavailableException(OPERATION, e.toString(), e);
+      if (!attempt.hasFailed()) {
+        throw new OutboxUnavailableException(OPERATION, e.toString(), e);
+      }
     }
     R result = attempt.getUnchecked();
     // The interceptor says nothing when it rolls back a transaction that was marked or timed out.

@@ -54,7 +54,8 @@ final class OutboxRuntime {
     starting.set(true);
     try {
       Boundaries boundaries = bean(Boundaries.class);
-      return boundaries.inRequestWithoutTransaction(() -> start(boundaries)).getUnchecked();
+      return Attempt.within(boundaries::inRequestWithoutTransaction, () -> start(boundaries))
+          .getUnchecked();
     } finally {
       starting.remove();
     }
