@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * The entity that enqueue persists, mapped by {@code META-INF/outbox-orm.xml}. It is public for
  * persistence providers only: applications neither read nor write it.
  */
-@SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"}) // The provider reads the fields.
 public class EnqueuedAction {
   private @Nullable Long id;
   private @Nullable String sink;
@@ -29,11 +28,6 @@ public class EnqueuedAction {
   /** For the persistence provider. */
   protected EnqueuedAction() {}
 
-  /** The id, or 0 until the row is inserted. */
-  long id() {
-    return id == null ? 0 : id;
-  }
-
   void become(NewAction action) {
     Envelope envelope = action.envelope();
     sink = envelope.sink();
@@ -50,5 +44,68 @@ public class EnqueuedAction {
     payloadBytes = envelope.payloadBytes();
     enqueuedAt = envelope.enqueuedAt();
     dueAt = action.dueAt();
+  }
+
+  // Hibernate warns of each mapped field that has no public getter.
+
+  /** The id, or 0 until the row is inserted. */
+  public long getId() {
+    return id == null ? 0 : id;
+  }
+
+  public @Nullable String getSink() {
+    return sink;
+  }
+
+  public @Nullable String getLane() {
+    return lane;
+  }
+
+  public @Nullable String getActionKey() {
+    return actionKey;
+  }
+
+  public @Nullable String getDeduplicate() {
+    return deduplicate;
+  }
+
+  public @Nullable String getRunKey() {
+    return runKey;
+  }
+
+  public @Nullable String getSourceName() {
+    return sourceName;
+  }
+
+  public @Nullable String getSourceId() {
+    return sourceId;
+  }
+
+  public @Nullable String getPayload() {
+    return payload;
+  }
+
+  public @Nullable String getTraceContext() {
+    return traceContext;
+  }
+
+  public int getLaneHash() {
+    return laneHash;
+  }
+
+  public int getHandlerVersion() {
+    return handlerVersion;
+  }
+
+  public int getPayloadBytes() {
+    return payloadBytes;
+  }
+
+  public long getEnqueuedAt() {
+    return enqueuedAt;
+  }
+
+  public long getDueAt() {
+    return dueAt;
   }
 }

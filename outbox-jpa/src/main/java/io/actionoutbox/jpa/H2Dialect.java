@@ -63,8 +63,8 @@ final class H2Dialect extends Dialect {
   Sql clock() {
     return Sql.of(
         """
-        (select cast(extract(epoch from executing_statement_start) * 1000000 as bigint) \
-        from information_schema.sessions where session_id = session_id())""");
+        (select cast(extract(epoch from EXECUTING_STATEMENT_START) * 1000000 as bigint) \
+        from INFORMATION_SCHEMA.SESSIONS where SESSION_ID = SESSION_ID())""");
   }
 
   @Override

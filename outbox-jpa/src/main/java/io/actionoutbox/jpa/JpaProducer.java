@@ -9,7 +9,6 @@ import io.actionoutbox.spi.NewAction;
 import io.actionoutbox.spi.Producer;
 import io.actionoutbox.spi.State;
 import jakarta.persistence.EntityManager;
-import jakarta.persistence.PersistenceException;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
@@ -79,7 +78,7 @@ record JpaProducer(
       for (int from = 0; from < actions.size(); from += ENTITIES_PER_FLUSH) {
         persist(actions.subList(from, Math.min(actions.size(), from + ENTITIES_PER_FLUSH)));
       }
-    } catch (PersistenceException e) {
+    } catch (RuntimeException e) {
       throw new OutboxUnavailableException(operation(), Failures.reason(e), e);
     }
   }
@@ -93,7 +92,7 @@ record JpaProducer(
       entities.add(entity);
     }
     // Hibernate has inserted them by now. EclipseLink waits for a flush.
-    if (entities.stream().anyMatch(entity -> entity.id() == 0)) {
+    if (entities.stream().anyMatch(entity -> entity.getId() == 0)) {
       entityManager.flush();
     }
     restoreCallOrder(entities, actions);
@@ -106,7 +105,7 @@ record JpaProducer(
    */
   private void restoreCallOrder(List<EnqueuedAction> entities, List<NewAction> actions) {
     List<EnqueuedAction> byId =
-        entities.stream().sorted(Comparator.comparingLong(EnqueuedAction::id)).toList();
+        entities.stream().sorted(Comparator.comparingLong(EnqueuedAction::getId)).toList();
     if (!byId.equals(entities)) {
       for (int i = 0; i < byId.size(); i++) {
         byId.get(i).become(actions.get(i));

@@ -69,6 +69,7 @@ public final class JpaStore implements Store {
           EntityManager setUp = UnitCheck.entityManagerOf(factory);
           try (Finally closed = setUp::close) {
             Provider provider = Provider.of(setUp);
+            provider.bypassSharedCache(setUp);
             Dialect dialect =
                 provider.outsideTransaction(setUp, connection -> Schema.prepare(connection, mode));
             OwnTransactions own = new OwnTransactions(factory, provider, transactions);

@@ -43,6 +43,9 @@ sealed interface Provider {
   /** Lends a connection while the thread has no transaction. */
   <R> R outsideTransaction(EntityManager entityManager, Function<Connection, R> work);
 
+  /** Keeps enqueued actions out of the shared cache, also where the unit's mode is ALL. */
+  default void bypassSharedCache(EntityManager entityManager) {}
+
   private static Object invoke(Method method, Object target, @Nullable Object... arguments) {
     try {
       return method.invoke(target, arguments);
@@ -82,6 +85,19 @@ sealed interface Provider {
 
   /** It unwraps a connection only in a transaction. Outside one, its login makes a connection. */
   record EclipseLink() implements Provider {
+    /** {@code ClassDescriptor.ISOLATE_CACHE_ALWAYS}. */
+    private static final int ISOLATE_CACHE_ALWAYS = 4;
+
+    @Override
+    public void bypassSharedCache(EntityManager entityManager) {
+      Object session = call(entityManager.getDelegate(), "getDatabaseSession");
+      String entity = entityManager.getMetamodel().entity(EnqueuedAction.class).getName();
+      call(
+          call(session, "getDescriptorForAlias", entity),
+          "setUnitOfWorkCacheIsolationLevel",
+          ISOLATE_CACHE_ALWAYS);
+    }
+
     @Override
     public <R> R inTransaction(EntityManager entityManager, Function<Connection, R> work) {
       return work.apply(entityManager.unwrap(Connection.class));

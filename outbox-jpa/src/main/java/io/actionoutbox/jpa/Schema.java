@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.actionoutbox.OutboxUnavailableException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -55,7 +56,11 @@ final class Schema {
       if (mode == SchemaMode.VALIDATE) {
         throw jdbc.failure(whatToApply(pending));
       }
-      dialect.withMigrationLock(jdbc, this::migrate);
+      try {
+        dialect.withMigrationLock(jdbc, this::migrate);
+      } catch (OutboxUnavailableException e) {
+        throw e.getCause() instanceof SQLException ? notApplied(pending, e) : e;
+      }
     }
     checkIndexes();
   }
@@ -85,13 +90,26 @@ final class Schema {
   }
 
   private String whatToApply(List<Migration> pending) {
-    String files = pending.stream().map(Migration::path).collect(joining(", then "));
-    String fix = "Apply " + files + " from the outbox-jpa jar, or set outbox.schema=migrate.";
+    String fix =
+        "Apply " + paths(pending) + " from the outbox-jpa jar, or set outbox.schema=migrate.";
     return catalog.columns(ACTIONS).isEmpty() || hasOurActionTable()
         ? "its tables are missing or out of date, and outbox.schema=validate changes none. " + fix
         : "the table outbox_action was not made by the outbox's SQL, and lacks its columns and indexes."
             + " Turn the persistence unit's schema generation off and drop the outbox_ tables. "
             + fix;
+  }
+
+  private static OutboxUnavailableException notApplied(
+      List<Migration> pending, RuntimeException failure) {
+    return new OutboxUnavailableException(
+        "apply " + paths(pending),
+        Failures.reason(failure)
+            + ". If the account may not change the schema, apply that from the outbox-jpa jar with one that may.",
+        failure);
+  }
+
+  private static String paths(List<Migration> migrations) {
+    return migrations.stream().map(Migration::path).collect(joining(", then "));
   }
 
   /** Looks again, since another node may have held the lock first. */
@@ -100,15 +118,7 @@ final class Schema {
       dropRemains();
     }
     for (Migration migration : pending()) {
-      try {
-        migration.statements().forEach(statement -> jdbc.execute(Sql.of(statement)));
-      } catch (OutboxUnavailableException e) {
-        throw new OutboxUnavailableException(
-            "apply " + migration.path(),
-            Failures.reason(e)
-                + " If the account may not change the schema, apply that file from the outbox-jpa jar with one that may.",
-            e);
-      }
+      migration.statements().forEach(statement -> jdbc.execute(Sql.of(statement)));
       LOG.log(System.Logger.Level.INFO, "Applied {0}", migration.path());
     }
   }

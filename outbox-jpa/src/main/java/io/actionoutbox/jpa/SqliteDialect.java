@@ -1,14 +1,47 @@
 package io.actionoutbox.jpa;
 
+import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.spi.Times;
+import java.sql.SQLException;
 import java.time.Instant;
 
 /** SQLite. It has one writer at a time, so any transaction that writes holds every lock. */
 final class SqliteDialect extends Dialect {
+  private static final int SQLITE_LOCKED = 6;
 
   @Override
   String folder() {
     return "sqlite";
+  }
+
+  /**
+   * In the default mode, a transaction that has read fails at its first write if a pass has
+   * committed meanwhile. No pragma shows the mode, but a checkpoint is refused only in a
+   * transaction that has really begun.
+   */
+  @Override
+  void checkSettings(Jdbc jdbc) {
+    inLocalTransaction(
+        jdbc,
+        () -> {
+          if (mayCheckpoint(jdbc)) {
+            throw jdbc.failure(
+                "SQLite transactions that begin without the write lock fail when they overlap. Add"
+                    + " ?journal_mode=WAL&busy_timeout=10000&transaction_mode=IMMEDIATE to the data source's URL.");
+          }
+        });
+  }
+
+  private static boolean mayCheckpoint(Jdbc jdbc) {
+    try {
+      jdbc.execute(Sql.of("pragma wal_checkpoint(passive)"));
+      return true;
+    } catch (OutboxUnavailableException e) {
+      if (e.getCause() instanceof SQLException cause && cause.getErrorCode() == SQLITE_LOCKED) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   @Override

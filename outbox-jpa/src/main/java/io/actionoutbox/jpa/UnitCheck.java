@@ -25,6 +25,11 @@ record UnitCheck(
   private static final List<String> LOOKALIKES =
       List.of("A\uD83D\uDCE8", "\u00E1\uD83D\uDCE8", "a\uD83D\uDCE9", KEY + " ");
 
+  private static final String GENERATED_KEYS =
+      " On H2 and SQLite, EclipseLink reads generated ids only if the unit has <property"
+          + " name=\"eclipselink.target-database-properties\""
+          + " value=\"supportsReturnGeneratedKeys=true\"/>.";
+
   private static final String SAME_TABLE =
       " The unit must map the entity to the table outbox_action in the data source's own current"
           + " schema. If it has a default schema, make that the data source's too (currentSchema on"
@@ -71,7 +76,7 @@ record UnitCheck(
     }
   }
 
-  private static void enqueueAndFind(JpaProducer producer) {
+  private void enqueueAndFind(JpaProducer producer) {
     Envelope envelope =
         new Envelope(
             producer.sink(), KEY, KEY, Deduplicate.UNTIL_CLEANUP, null, 1, 0, null, null, 0);
@@ -79,13 +84,13 @@ record UnitCheck(
       producer.insert(List.of(new NewAction(envelope, Times.NEVER, new Content("", null))));
     } catch (OutboxUnavailableException e) {
       throw mistake(
-          "the persistence unit cannot store an action: " + Failures.reason(e) + SAME_TABLE, e);
+          "the persistence unit cannot store an action: " + Failures.reason(e) + mappingFix(), e);
     }
     List<ActionRow> found = holders(producer, List.of(KEY));
     if (found.isEmpty()) {
       throw mistake(
           "the persistence unit stores actions in another table than the outbox reads."
-              + SAME_TABLE,
+              + mappingFix(),
           null);
     }
     if (!found.get(0).envelope().equals(envelope) || !holders(producer, LOOKALIKES).isEmpty()) {
@@ -95,6 +100,13 @@ record UnitCheck(
               + " and set no COLLATION on H2.",
           null);
     }
+  }
+
+  private String mappingFix() {
+    boolean embedded = dialect instanceof H2Dialect || dialect instanceof SqliteDialect;
+    return embedded && own.provider() instanceof Provider.EclipseLink
+        ? GENERATED_KEYS + SAME_TABLE
+        : SAME_TABLE;
   }
 
   private static List<ActionRow> holders(Producer producer, List<String> keys) {

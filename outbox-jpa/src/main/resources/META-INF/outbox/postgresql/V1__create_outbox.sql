@@ -32,7 +32,8 @@ create table if not exists outbox_action (
   original_payload text
 ) with (autovacuum_vacuum_scale_factor = 0.02);
 
-create index if not exists outbox_action_key on outbox_action (action_key, sink, state, lane_hash, id);
+-- A condition that is always true keeps an index away from queries that do not name its column.
+create index if not exists outbox_action_key on outbox_action (action_key, sink, state, lane_hash, id) where action_key is not null;
 
 create index if not exists outbox_action_source on outbox_action (source_id, sink, id) where source_id is not null;
 
@@ -116,7 +117,7 @@ create table if not exists outbox_failure (
   stack_trace text
 );
 
-create index if not exists outbox_failure_action on outbox_failure (action_id, id);
+create index if not exists outbox_failure_action on outbox_failure (action_id, id) where action_id is not null;
 
 create table if not exists outbox_cause (
   dead_cause text collate "C" not null,

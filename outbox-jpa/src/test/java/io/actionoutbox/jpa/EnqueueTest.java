@@ -1,0 +1,199 @@
+package io.actionoutbox.jpa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.actionoutbox.spi.NewAction;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceException;
+import jakarta.persistence.SynchronizationType;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.persistence.internal.sessions.UnitOfWorkImpl;
+import org.hibernate.Session;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What enqueue does, and does not do, to the caller's transaction. */
+class EnqueueTest extends DatabaseTest {
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void neverCommitsOrClosesTheCallersConnection(Stack stack) {
+    JpaStore store = startWithAccounts(stack);
+    Jta.begin();
+    application.entityManager().persist(new Account(1, "Ada"));
+    List<String> calls = Wire.record(() -> Actions.enqueue(store, "welcome"));
+    application.entityManager().persist(new Account(2, "Grace"));
+    application.entityManager().flush();
+    Jta.rollback();
+
+    assertThat(calls).isNotEmpty().doesNotContain("commit", "rollback", "close");
+    assertThat(database.count("account")).isZero();
+    assertThat(database.count("outbox_action")).isZero();
+  }
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void costsOneReadAndOneInsert(Stack stack) {
+    JpaStore store = start(unit(stack));
+    Jta.begin();
+    List<String> calls = Wire.record(() -> Actions.enqueue(store, "welcome"));
+    Jta.commit();
+
+    assertThat(calls)
+        .filteredOn(call -> call.contains("outbox_") && !call.contains("currval"))
+        .extracting(call -> call.substring(0, 6).toLowerCase(Locale.ROOT))
+        .containsExactly("select", "insert");
+  }
+
+  @ParameterizedTest
+  @MethodSource(CONCURRENT_STACKS)
+  void transactionsThatChangedOneEntityAreStoredInCommitOrder(Stack stack) {
+    JpaStore store = startWithAccounts(stack);
+    Jta.run(() -> application.entityManager().persist(new Account(1, "nobody")));
+    CountDownLatch secondChanged = new CountDownLatch(1);
+
+    Jta.begin();
+    application.entityManager().find(Account.class, 1L).holder = "first";
+    Actions.enqueue(store, "first-1");
+    CompletableFuture<Boolean> second =
+        inBackground(
+            () ->
+                Jta.inTransaction(
+                    () -> {
+                      application.entityManager().find(Account.class, 1L).holder = "second";
+                      secondChanged.countDown();
+                      Actions.enqueue(store, "second");
+                      return true;
+                    }));
+    Checked.run(secondChanged::await);
+    await().atMost(Duration.ofMinutes(1)).until(() -> database.lockWaits() > 0);
+    Actions.enqueue(store, "first-2");
+    Jta.commit();
+    second.join();
+
+    assertThat(Actions.newKeys(store)).containsExactly("first-1", "first-2", "second");
+  }
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void aLargeBatchKeepsCallOrderAndLeavesThePersistenceContext(Stack stack) {
+    JpaStore store = startWithAccounts(stack);
+    List<NewAction> actions = Actions.numbered(stack.server().isEmulated() ? 600 : 2_200);
+    Jta.begin();
+    EntityManager callers = application.entityManager();
+    Account account = new Account(1, "Ada");
+    callers.persist(account);
+    store.producer(SINK).insert(actions);
+
+    assertThat(callers.contains(account)).isTrue();
+    assertThat(managedEntities(callers, stack.orm())).isEqualTo(1);
+    Jta.commit();
+    assertThat(Actions.newKeys(store))
+        .isEqualTo(actions.stream().map(action -> action.envelope().key()).toList());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theCallersContextIsFlushedFarLessOftenThanOnceForEachAction(Orm orm) {
+    JpaStore store = startWithAccounts(new Stack(Server.H2, orm));
+    AtomicInteger flushes = new AtomicInteger();
+    JpaStore counted =
+        application.open(
+            () -> countingFlushes(application.entityManager(), flushes),
+            SchemaMode.VALIDATE,
+            Duration.ofMinutes(1));
+
+    Jta.run(() -> counted.producer(SINK).insert(Actions.numbered(10_000)));
+
+    assertThat(flushes).hasValueLessThanOrEqualTo(40);
+    assertThat(Actions.newKeys(store)).hasSize(10_000);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFailureOfTheCallersOwnChangesReachesItUnchanged(Orm orm) {
+    JpaStore store = startWithAccounts(new Stack(Server.H2, orm));
+    Jta.begin();
+    application.entityManager().persist(new Account(1, "too long ".repeat(20)));
+
+    assertThatThrownBy(() -> Actions.enqueue(store, "welcome"))
+        .isInstanceOf(PersistenceException.class);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void needsAnActiveTransaction(Orm orm) {
+    JpaStore store = start(unit(new Stack(Server.H2, orm)));
+    assertThatThrownBy(() -> store.producer(SINK))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("this thread has none");
+
+    Jta.begin();
+    Jta.REGISTRY.setRollbackOnly();
+    assertThatThrownBy(() -> store.producer(SINK))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("marked for rollback");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void needsAnEntityManagerThatHasJoinedTheTransaction(Orm orm) {
+    deploy(unit(new Stack(Server.H2, orm)));
+    EntityManager aloof =
+        own(application.factory.createEntityManager(SynchronizationType.UNSYNCHRONIZED));
+    JpaStore store = application.open(() -> aloof, SchemaMode.MIGRATE, Duration.ofMinutes(1));
+    Jta.begin();
+
+    assertThatThrownBy(() -> store.producer(SINK))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContainingAll("not joined", "joinTransaction()");
+
+    aloof.joinTransaction();
+    Actions.enqueue(store, "welcome");
+    Jta.commit();
+    assertThat(Actions.newKeys(store)).containsExactly("welcome");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStoreThatCannotBeReadIsReportedWithTheOperation(Orm orm) {
+    JpaStore store = start(unit(new Stack(Server.H2, orm)));
+    database.execute("drop table outbox_action");
+    Jta.begin();
+
+    assertRefused(() -> Actions.enqueue(store, "welcome"), "enqueue to sink mail", "OUTBOX_ACTION");
+  }
+
+  private JpaStore startWithAccounts(Stack stack) {
+    Unit unit = unit(stack).withAccounts();
+    database.execute(Account.DDL);
+    return start(unit);
+  }
+
+  private static int managedEntities(EntityManager entityManager, Orm orm) {
+    return orm == Orm.HIBERNATE
+        ? entityManager.unwrap(Session.class).getStatistics().getEntityCount()
+        : entityManager.unwrap(UnitOfWorkImpl.class).getCloneMapping().size();
+  }
+
+  private static EntityManager countingFlushes(EntityManager real, AtomicInteger flushes) {
+    InvocationHandler counter =
+        (proxy, method, arguments) -> {
+          flushes.addAndGet(method.getName().equals("flush") ? 1 : 0);
+          return method.invoke(real, arguments);
+        };
+    return (EntityManager)
+        Proxy.newProxyInstance(
+            EnqueueTest.class.getClassLoader(), new Class<?>[] {EntityManager.class}, counter);
+  }
+}

@@ -1,0 +1,230 @@
+package io.actionoutbox.jpa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.KeyScope;
+import io.actionoutbox.spi.LaneRow;
+import io.actionoutbox.spi.LockedSink;
+import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.StoreReader;
+import io.actionoutbox.spi.Times;
+import io.agroal.api.configuration.AgroalConnectionFactoryConfiguration.TransactionIsolation;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The store's own transactions, and the sink's lock. */
+class LockTest extends DatabaseTest {
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void contendedPassesSeeEachOthersWorkAtRepeatableRead(Stack stack) {
+    JpaStore store = start(unit(stack).isolation(TransactionIsolation.REPEATABLE_READ));
+    Jta.run(() -> store.producer(SINK).insert(Actions.numbered(40)));
+
+    List<List<Long>> taken =
+        atOnce(
+            4,
+            node ->
+                Stream.generate(() -> store.locked(SINK, LockTest::admitOne)).limit(10).toList());
+
+    assertThat(taken.stream().flatMap(List::stream)).hasSize(40).doesNotHaveDuplicates();
+    assertThat(store.locked(SINK, LockedSink::sink).sequence()).isEqualTo(40);
+  }
+
+  private static long admitOne(LockedSink sink) {
+    ActionRow action = sink.newActions(1).get(0);
+    sink.updateActions(List.of(Actions.queued(action)));
+    SinkRow row = sink.sink();
+    sink.saveSink(new SinkRow(SINK, row.sequence() + 1, false, 0, 0, row.totals()));
+    return action.id();
+  }
+
+  @ParameterizedTest
+  @MethodSource(CONCURRENT_STACKS)
+  void aWaitingPassOutlastsTheDatabasesLockTimeOutAndSeesWhatCommittedMeanwhile(Stack stack) {
+    Database impatient = impatient(createOn(stack.server()));
+    JpaStore store =
+        start(new Unit(impatient, stack.orm()).isolation(TransactionIsolation.REPEATABLE_READ));
+
+    CompletableFuture<List<ActionRow>> waiter =
+        store.locked(
+            SINK,
+            holder -> {
+              CompletableFuture<List<ActionRow>> waiting =
+                  inBackground(() -> store.locked(SINK, sink -> sink.newActions(1)));
+              await().atMost(Duration.ofMinutes(1)).until(() -> database.lockWaits() > 0);
+              long timedOutBy =
+                  holder.now()
+                      + Times.of(Duration.ofMillis(stack.server().isMySqlFamily() ? 2_200 : 300));
+              await().pollInSameThread().until(() -> holder.now() > timedOutBy);
+              Jta.TRANSACTIONS.inNew(
+                  () -> {
+                    Actions.enqueue(store, "meanwhile");
+                    return true;
+                  });
+              return waiting;
+            });
+
+    assertThat(waiter.join()).extracting(ActionRow::key).containsExactly("meanwhile");
+  }
+
+  private static Database impatient(Database database) {
+    if (database.server().isPostgres()) {
+      return database.with("&options=-c%20lock_timeout=50");
+    }
+    return database.with(
+        database.server() == Server.H2 ? ";LOCK_TIMEOUT=50" : ",innodb_lock_wait_timeout=1");
+  }
+
+  @ParameterizedTest
+  @MethodSource(REMOTE_STACKS)
+  void aFrozenHolderIsCutOffAndItsWritesAreLost(Stack stack) {
+    deploy(unit(stack));
+    JpaStore store =
+        declared(
+            application.open(
+                application::entityManager, SchemaMode.MIGRATE, Duration.ofSeconds(1)));
+    AtomicReference<List<LaneRow>> seenByOther = new AtomicReference<>();
+
+    assertRefused(
+        () ->
+            store.locked(
+                SINK,
+                frozen -> {
+                  frozen.insertLanes(List.of(Actions.lane("a", 1)));
+                  seenByOther.set(
+                      inBackground(() -> store.locked(SINK, other -> other.lanes(List.of("a"))))
+                          .join());
+                  return true;
+                }),
+        "work on sink mail");
+
+    assertThat(seenByOther.get()).isEmpty();
+    assertThat(database.count("outbox_lane")).isZero();
+    assertThat(store.locked(SINK, LockedSink::sink).name()).isEqualTo(SINK);
+  }
+
+  @ParameterizedTest
+  @MethodSource(REMOTE_STACKS)
+  void pooledConnectionsAreLeftAsFound(Stack stack) throws SQLException {
+    deploy(unit(stack).connections(1).isolation(TransactionIsolation.REPEATABLE_READ));
+    List<String> before = sessionSettings();
+    JpaStore store = declared(application.open());
+    IllegalStateException failure = new IllegalStateException("from the work");
+
+    store.locked(SINK, LockedSink::now);
+    store.read(StoreReader::sinks);
+    Jta.run(() -> Actions.enqueue(store, "welcome"));
+    assertThatThrownBy(
+            () ->
+                store.locked(
+                    SINK,
+                    sink -> {
+                      throw failure;
+                    }))
+        .isSameAs(failure);
+
+    assertThat(sessionSettings()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @MethodSource("postgres")
+  void enqueueLeavesTheCallersPlannerSettingsAlone(Stack stack) throws SQLException {
+    JpaStore store = start(unit(stack));
+    Jta.begin();
+    List<String> before = sessionSettings();
+
+    Actions.enqueue(store, "welcome");
+    store.producer(SINK).lanes(List.of("a"));
+
+    assertThat(sessionSettings()).isEqualTo(before);
+  }
+
+  static Stream<Stack> postgres() {
+    return Stack.all().stream().filter(stack -> stack.server().isPostgres());
+  }
+
+  private List<String> sessionSettings() throws SQLException {
+    String query =
+        database.server().isPostgres()
+            ? "select name, setting from pg_settings where name not like 'plpgsql.%'"
+            : "show session variables where variable_name like '%timeout' or variable_name like '%isolation' or variable_name = 'autocommit'";
+    try (Connection connection = application.pool.getConnection()) {
+      return new Jdbc(connection, "read settings")
+          .list(Sql.of(query), row -> row.getString(1) + "=" + row.getString(2));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void theClockIsTheTrueInstantAndMovesWithinATransaction(Stack stack) {
+    JpaStore store = start(unit(stack));
+    long tolerance = Times.of(Duration.ofMinutes(1));
+    long now = Times.of(Instant.now());
+
+    long enqueuers =
+        Jta.inTransaction(
+            () ->
+                store.producer(SINK).look(KeyScope.STORED, List.of(new KeyProbe("a", "a"))).now());
+    List<Long> readings = store.locked(SINK, sink -> Stream.generate(sink::now).limit(50).toList());
+
+    assertThat(enqueuers).isBetween(now - tolerance, now + tolerance);
+    assertThat(readings).isSorted();
+    assertThat(readings.get(49)).isGreaterThan(readings.get(0)).isLessThan(now + tolerance);
+  }
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void nodesDeclareTheSameSinksAtOnce(Stack stack) {
+    JpaStore store = deploy(unit(stack).isolation(TransactionIsolation.REPEATABLE_READ)).open();
+    List<String> sinks = IntStream.range(0, 10).mapToObj(number -> "sink-" + number).toList();
+
+    atOnce(
+        4,
+        node -> {
+          store.declare(sinks);
+          return node;
+        });
+
+    assertThat(store.read(StoreReader::sinks))
+        .containsExactlyInAnyOrderElementsOf(sinks.stream().map(SinkRow::initial).toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DELAYED_ACQUISITION_AND_HOLD",
+        "DELAYED_ACQUISITION_AND_RELEASE_AFTER_STATEMENT",
+        "DELAYED_ACQUISITION_AND_RELEASE_BEFORE_TRANSACTION_COMPLETION",
+        "DELAYED_ACQUISITION_AND_RELEASE_AFTER_TRANSACTION",
+        "IMMEDIATE_ACQUISITION_AND_HOLD"
+      })
+  void everyConnectionHandlingModeOfHibernateWorksAndLeaksNothing(String mode) {
+    JpaStore store =
+        start(
+            unit(new Stack(Server.POSTGRESQL, Orm.HIBERNATE))
+                .connections(3)
+                .property("hibernate.connection.handling_mode", mode));
+
+    for (int round = 0; round < 5; round++) {
+      Jta.run(() -> Actions.enqueue(store, "welcome"));
+      store.locked(SINK, LockTest::admitOne);
+    }
+
+    assertThat(store.read(StoreReader::sinks)).extracting(SinkRow::sequence).containsExactly(5L);
+  }
+}
