@@ -51,10 +51,26 @@
 
   <build>
     <plugins>
-      <!-- Every store runs the conformance suite from this jar. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>io.actionoutbox</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+          <!-- Every store runs the conformance suite from this jar. -->
           <execution>
             <id>conformance-suite</id>
             <goals>

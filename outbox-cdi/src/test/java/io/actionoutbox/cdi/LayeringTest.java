@@ -1,0 +1,101 @@
+package io.actionoutbox.cdi;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+/** Lives here because this module sees the other two. */
+class LayeringTest {
+  private static final String[] API = {"io.actionoutbox", "io.actionoutbox.ops"};
+  private static final String SPI = "io.actionoutbox.spi";
+  private static final String ENGINE = "io.actionoutbox.engine";
+  private static final String MEMORY = "io.actionoutbox.memory";
+  private static final String JPA = "io.actionoutbox.jpa..";
+
+  private static final JavaClasses LIBRARY =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.actionoutbox");
+
+  @Test
+  void layersDependOnlyOnThoseBelow() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .ensureAllClassesAreContainedInArchitecture()
+        .layer("api")
+        .definedBy(API)
+        .layer("spi")
+        .definedBy(SPI)
+        .layer("engine")
+        .definedBy(ENGINE)
+        .layer("memory")
+        .definedBy(MEMORY)
+        .layer("jpa")
+        .definedBy(JPA)
+        .layer("cdi")
+        .definedBy("io.actionoutbox.cdi..")
+        .whereLayer("api")
+        .mayNotAccessAnyLayer()
+        .whereLayer("spi")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("engine")
+        .mayOnlyAccessLayers("api", "spi")
+        .whereLayer("memory")
+        .mayOnlyAccessLayers("api", "spi", "engine")
+        .whereLayer("jpa")
+        .mayOnlyAccessLayers("api", "spi")
+        .whereLayer("cdi")
+        .mayOnlyAccessLayers("api", "spi", "engine", "jpa")
+        .check(LIBRARY);
+  }
+
+  @Test
+  void onlyCodecsAndAnnotationsOfTheApiModuleReachBeyondTheJdk() {
+    classes()
+        .that()
+        .resideInAnyPackage(API[0], API[1], SPI, ENGINE, MEMORY)
+        .and()
+        .areNotAnnotations()
+        .and()
+        .haveNameNotMatching(".*\\.(Jackson|Jsonb)Codec(\\$.*)?")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("java..", "org.jspecify..", "io.actionoutbox..", "")
+        .check(LIBRARY);
+  }
+
+  @Test
+  void theStoreNeedsJpaAndJtaButNoContainer() {
+    classes()
+        .that()
+        .resideInAPackage(JPA)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "java..",
+            "javax.sql..",
+            "jakarta.persistence..",
+            "jakarta.transaction..",
+            "org.hibernate..",
+            "org.jspecify..",
+            "io.actionoutbox..",
+            "")
+        .check(LIBRARY);
+  }
+
+  @Test
+  void sqlStaysInTheStore() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(JPA)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.sql..", "org.hibernate..")
+        .check(LIBRARY);
+  }
+}
