@@ -92,7 +92,7 @@ final class Admission {
     Progress due = Moves.dueBy(action.progress(), ledger.now());
     if (due.position() > 0) {
       ledger.lanes().reconsider(action.lane());
-      return ledger.move(action, Moves.queued(due, due.position()));
+      return ledger.move(action, Moves.returned(due, ledger.lanes().leaseOf(action.lane())));
     }
     ActionRow queued = ledger.move(action, Moves.queued(due, ledger.nextNumber()));
     ledger.lanes().appended(queued);

@@ -61,7 +61,7 @@ final class Call {
   Moment returned(Node node) {
     Moment moment = returned;
     if (moment == null) {
-      moment = new Moment(run.clock().storeTimeAt(node.now()), node.eventOrder().next());
+      moment = new Moment(node.now(), node.eventOrder().next());
       returned = moment;
     }
     return moment;

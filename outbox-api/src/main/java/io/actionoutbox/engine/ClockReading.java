@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
  */
 record ClockReading(long before, long storeTime, long after) {
 
-  /** A time that the store's clock has certainly reached when the stopwatch shows {@code time}. */
+  /** What the store's clock shows at least when the stopwatch shows {@code time}, barring drift. */
   long storeTimeAt(long time) {
     return storeTime + TimeUnit.NANOSECONDS.toMicros(time - after);
   }

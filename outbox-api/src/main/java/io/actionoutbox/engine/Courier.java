@@ -36,7 +36,9 @@ final class Courier<T> {
     try {
       payload = decode(sink, job.content().payload(), action.envelope().handlerVersion());
     } catch (Exception | StackOverflowError e) {
-      return new Verdict.Dead(DeadLetterReason.PAYLOAD_POISON, Problem.undecodable(e));
+      return node.isStoppingThread()
+          ? new Verdict.Interrupted()
+          : new Verdict.Dead(DeadLetterReason.PAYLOAD_POISON, Problem.undecodable(e));
     } catch (Throwable notThePayloadsFault) {
       return failed(action, Problem.undecodable(notThePayloadsFault));
     }
@@ -97,7 +99,7 @@ final class Courier<T> {
   }
 
   private Verdict failed(ActionRow action, Problem problem, Duration delay) {
-    if (node.isStopping() || node.host().isStoppingThread()) {
+    if (node.isStoppingThread()) {
       return new Verdict.Interrupted();
     }
     return action.progress().attempts() + 1 >= sink.retry().maxAttempts()

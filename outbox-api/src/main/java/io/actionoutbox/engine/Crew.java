@@ -71,6 +71,7 @@ final class Crew {
   synchronized void add(List<Run> claimed, @Nullable Tally tally) {
     for (Run run : claimed) {
       runs.put(run, tally);
+      run.queued(node.now());
       queue.add(run);
       if (tally != null) {
         tally.opened(run);
@@ -148,7 +149,7 @@ final class Crew {
   private @Nullable Call nextCall(@Nullable Run current) {
     long now = node.now();
     for (Run run = current != null ? current : queue.poll(); run != null; run = queue.poll()) {
-      Run.Job job = node.isStopping() || node.host().isStoppingThread() ? null : run.next(now);
+      Run.Job job = node.isStoppingThread() ? null : run.next(now);
       if (job != null) {
         Call call = new Call(run, job, now, sink.timeout());
         calls.add(call);

@@ -17,7 +17,9 @@ final class HeldTriggers {
   private final Ledger ledger;
   private final EventOrder eventOrder;
   private final Set<Long> leases = new LinkedHashSet<>();
-  private final Map<String, Moment> lastReturns = new HashMap<>();
+  private final Map<String, Return> lastReturns = new HashMap<>();
+
+  private record Return(long notBefore, long order) {}
 
   HeldTriggers(Ledger ledger, EventOrder eventOrder) {
     this.ledger = ledger;
@@ -29,9 +31,12 @@ final class HeldTriggers {
     leases.add(lease.token());
   }
 
-  /** An action with this key was running until the given moment. */
-  void handlerReturned(String key, Moment moment) {
-    lastReturns.merge(key, moment, (one, other) -> one.order() > other.order() ? one : other);
+  /** An action with this key was still running at that store time and place in the event order. */
+  void handlerReturned(String key, long notBefore, long order) {
+    lastReturns.merge(
+        key,
+        new Return(notBefore, order),
+        (one, other) -> one.order() > other.order() ? one : other);
   }
 
   void decide() {
@@ -56,7 +61,7 @@ final class HeldTriggers {
   }
 
   private boolean cameBeforeReturn(ActionRow trigger) {
-    Moment returned = lastReturns.get(trigger.key());
+    Return returned = lastReturns.get(trigger.key());
     return returned != null
         && (holdOf(trigger).seenAt() < returned.notBefore()
             || eventOrder.committedBefore(trigger.envelope().idempotencyKey(), returned.order()));

@@ -5,6 +5,7 @@ import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.Envelope;
 import io.actionoutbox.spi.KeyProbe;
 import io.actionoutbox.spi.KeyScope;
+import io.actionoutbox.spi.State;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -18,6 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The one de-duplication rule: which known action, if any, absorbs a trigger. */
 final class KeyHolders {
+  /** Of several holders the last one added counts, so that the newest payload also runs last. */
+  private static final Comparator<ActionRow> LAST_TO_RUN_LAST =
+      Comparator.<ActionRow, Boolean>comparing(action -> action.state() == State.SCHEDULED)
+          .thenComparingLong(
+              action ->
+                  action.state() == State.SCHEDULED
+                      ? action.progress().dueAt()
+                      : action.progress().position())
+          .thenComparingLong(ActionRow::id);
+
   private final Map<String, ActionRow> stored = new HashMap<>();
   private final Map<String, ActionRow> waiting = new HashMap<>();
   private final Map<String, ActionRow> claimed = new HashMap<>();
@@ -47,7 +58,7 @@ final class KeyHolders {
     }
     List<ActionRow> found = new ArrayList<>();
     probes.forEach((scope, keys) -> found.addAll(ledger.flushed().holders(scope, keys)));
-    found.sort(Comparator.comparingLong(ActionRow::id));
+    found.sort(LAST_TO_RUN_LAST);
     ledger.lanes().load(Lanes.ofQueued(found));
     KeyHolders holders = new KeyHolders();
     found.forEach(holder -> holders.add(holder, ledger.lanes().isClaimed(holder)));

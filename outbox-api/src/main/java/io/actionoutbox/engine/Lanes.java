@@ -5,6 +5,7 @@ import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.LaneRow;
 import io.actionoutbox.spi.Lease;
 import io.actionoutbox.spi.LockedSink;
+import io.actionoutbox.spi.Progress.Hold;
 import io.actionoutbox.spi.State;
 import io.actionoutbox.spi.Times;
 import java.util.ArrayList;
@@ -56,9 +57,11 @@ final class Lanes {
 
   static boolean isClaimed(ActionRow action, @Nullable LaneRow lane) {
     Lease lease = lane == null ? null : lane.lease();
+    Hold returnedUnder = action.progress().hold();
     return lease != null
         && action.state() == State.QUEUED
-        && action.progress().position() <= lease.through();
+        && action.progress().position() <= lease.through()
+        && (returnedUnder == null || returnedUnder.leaseToken() != lease.token());
   }
 
   boolean isClaimed(ActionRow action) {

@@ -28,10 +28,11 @@ final class LostLeases {
 
   static void takeBack(Ledger ledger, LaneOrder order, HeldTriggers held, int batchSize) {
     List<LaneRow> expired = ledger.lanes().expired(batchSize);
-    Map<String, List<ActionRow>> claimed = claimedIn(ledger, expired);
+    Map<String, List<ActionRow>> fronts = fronts(ledger, expired);
     for (LaneRow lane : expired) {
       Lease lease = Objects.requireNonNull(lane.lease());
-      for (ActionRow action : claimed.getOrDefault(lane.name(), List.of())) {
+      List<ActionRow> front = fronts.getOrDefault(lane.name(), List.of());
+      for (ActionRow action : front.stream().filter(ledger.lanes()::isClaimed).toList()) {
         Progress suspect = Moves.leaseLost(action.progress(), lease.soleSuspect());
         if (suspect.strikes() < STRIKES) {
           ledger.move(action, suspect);
@@ -50,21 +51,27 @@ final class LostLeases {
     }
   }
 
-  private static Map<String, List<ActionRow>> claimedIn(Ledger ledger, List<LaneRow> lanes) {
-    Map<String, List<ActionRow>> claimed = new HashMap<>();
-    List<String> unread = lanes.stream().map(LaneRow::name).toList();
+  /** The front of each lane, at least as far as its lease reaches. */
+  private static Map<String, List<ActionRow>> fronts(Ledger ledger, List<LaneRow> lanes) {
+    Map<String, List<ActionRow>> fronts = new HashMap<>();
+    List<LaneRow> unread = lanes;
     for (int depth = FIRST_READ; !unread.isEmpty(); depth *= FIRST_READ) {
-      Map<String, List<ActionRow>> read =
-          ledger.flushed().heads(unread, depth).stream()
-              .filter(ledger.lanes()::isClaimed)
-              .collect(Collectors.groupingBy(ActionRow::lane));
-      claimed.putAll(read);
-      int full = depth;
+      List<String> names = unread.stream().map(LaneRow::name).toList();
+      fronts.putAll(
+          ledger.flushed().heads(names, depth).stream()
+              .collect(Collectors.groupingBy(ActionRow::lane)));
+      int asked = depth;
       unread =
           unread.stream()
-              .filter(lane -> read.getOrDefault(lane, List.of()).size() == full)
+              .filter(lane -> endsShort(lane, fronts.getOrDefault(lane.name(), List.of()), asked))
               .toList();
     }
-    return claimed;
+    return fronts;
+  }
+
+  private static boolean endsShort(LaneRow lane, List<ActionRow> front, int asked) {
+    return front.size() == asked
+        && front.get(asked - 1).progress().position()
+            < Objects.requireNonNull(lane.lease()).through();
   }
 }

@@ -3,7 +3,7 @@ package io.actionoutbox.engine;
 /**
  * When a handler returned.
  *
- * @param notBefore a time that the store's clock had certainly reached
+ * @param time on the node's stopwatch
  * @param order its place in the node's {@link EventOrder}
  */
-record Moment(long notBefore, long order) {}
+record Moment(long time, long order) {}

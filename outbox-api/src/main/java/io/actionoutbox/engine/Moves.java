@@ -3,6 +3,7 @@ package io.actionoutbox.engine;
 import io.actionoutbox.LaneOrder;
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.Cause;
+import io.actionoutbox.spi.Lease;
 import io.actionoutbox.spi.Progress;
 import io.actionoutbox.spi.Progress.Hold;
 import io.actionoutbox.spi.State;
@@ -18,6 +19,16 @@ final class Moves {
 
   static Progress queued(Progress from, long position) {
     return placed(from, State.QUEUED, position, from.dueAt(), null);
+  }
+
+  /** Its old position may lie within a lease that does not cover it, so it names that lease. */
+  static Progress returned(Progress from, @Nullable Lease lease) {
+    return placed(
+        from,
+        State.QUEUED,
+        from.position(),
+        from.dueAt(),
+        lease == null ? null : new Hold(lease.token(), 0));
   }
 
   static Progress scheduled(Progress from) {

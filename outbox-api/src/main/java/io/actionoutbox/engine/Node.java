@@ -44,6 +44,11 @@ final class Node {
     return stopping;
   }
 
+  /** Whether a failure on this thread may be due to a stop, of the node or of the thread alone. */
+  boolean isStoppingThread() {
+    return stopping || host.isStoppingThread();
+  }
+
   Store store() {
     return store;
   }

@@ -70,7 +70,7 @@ final class Pass {
 
     Admission.Remainder remainder = Admission.run(ledger, batchSize);
     HeldTriggers held = new HeldTriggers(ledger, node.eventOrder());
-    Map<Run, Settlement.Fate> fates = settle(ledger, held);
+    Map<Run, Settlement.Fate> fates = settle(ledger, held, clock);
     LostLeases.takeBack(ledger, sink.laneOrder(), held, batchSize);
     held.decide();
 
@@ -97,10 +97,11 @@ final class Pass {
         ledger.report());
   }
 
-  private Map<Run, Settlement.Fate> settle(Ledger ledger, HeldTriggers held) {
+  private Map<Run, Settlement.Fate> settle(Ledger ledger, HeldTriggers held, ClockReading clock) {
     Map<Run, Run.Snapshot> snapshots = crew.snapshots();
     ledger.lanes().load(snapshots.keySet().stream().map(Run::lane).toList());
-    Settlement settlement = new Settlement(ledger, sink.laneOrder(), held, node.settings().lease());
+    Settlement settlement =
+        new Settlement(ledger, sink.laneOrder(), held, clock, node.settings().lease());
     Map<Run, Settlement.Fate> fates = new HashMap<>();
     snapshots.forEach((run, snapshot) -> fates.put(run, settlement.settle(run, snapshot)));
     ledger.report().lostLeases(Collections.frequency(fates.values(), Settlement.Fate.LOST));

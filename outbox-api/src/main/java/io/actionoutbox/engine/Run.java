@@ -27,6 +27,7 @@ final class Run {
   private final long term;
   private final List<Result> results = new ArrayList<>();
   private long leasedAt;
+  private long handBackAt;
   private long seenByPassAt;
   private long sliceEndsAt = Times.NEVER;
   private boolean closed;
@@ -34,7 +35,10 @@ final class Run {
 
   record Job(ActionRow action, Content content) {}
 
-  record Snapshot(List<Result> results, boolean closed, boolean needsRenewal) {}
+  /**
+   * @param through the position of the last action that the run may still deliver
+   */
+  record Snapshot(List<Result> results, boolean closed, boolean needsRenewal, long through) {}
 
   Run(long token, List<Job> jobs, ClockReading claimed, Duration term) {
     this.token = token;
@@ -106,8 +110,12 @@ final class Run {
     return now >= sliceEndsAt;
   }
 
+  void queued(long now) {
+    handBackAt = now + PATIENCE;
+  }
+
   long handBackAt() {
-    return claimed.after() + PATIENCE;
+    return handBackAt;
   }
 
   void renewed(ClockReading clock) {
@@ -132,7 +140,12 @@ final class Run {
 
   Snapshot snapshot(long now) {
     seenByPassAt = now;
+    int last = isSlow(now) ? Math.min(results.size(), jobs.size() - 1) : jobs.size() - 1;
     // Renewing early lets one pass serve the runs that would each ask for their own.
-    return new Snapshot(List.copyOf(results), closed, now >= (leasedAt + renewalAt()) / 2);
+    return new Snapshot(
+        List.copyOf(results),
+        closed,
+        now >= (leasedAt + renewalAt()) / 2,
+        jobs.get(last).action().progress().position());
   }
 }

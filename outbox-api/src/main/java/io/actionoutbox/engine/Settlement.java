@@ -15,7 +15,8 @@ final class Settlement {
   private final Ledger ledger;
   private final LaneOrder order;
   private final HeldTriggers held;
-  private final long renewedUntil;
+  private final ClockReading clock;
+  private final long term;
 
   /** What became of a run, for its node to act on after the commit. */
   enum Fate {
@@ -25,11 +26,13 @@ final class Settlement {
     LOST
   }
 
-  Settlement(Ledger ledger, LaneOrder order, HeldTriggers held, Duration lease) {
+  Settlement(
+      Ledger ledger, LaneOrder order, HeldTriggers held, ClockReading clock, Duration lease) {
     this.ledger = ledger;
     this.order = order;
     this.held = held;
-    this.renewedUntil = ledger.now() + Times.of(lease);
+    this.clock = clock;
+    this.term = Times.of(lease);
   }
 
   /**
@@ -43,15 +46,17 @@ final class Settlement {
     }
     List<Result> results = snapshot.results();
     List<Result> unrecorded = results.subList(lease.recorded(), results.size());
-    unrecorded.forEach(this::record);
+    unrecorded.forEach(result -> record(result, run.clock()));
     if (snapshot.closed()) {
       held.leaseChanged(lease);
       ledger.lanes().endLease(run.lane(), !results.isEmpty());
       return Fate.ENDED;
     }
-    if (!unrecorded.isEmpty()) {
+    // The store's clock may have run on while the stopwatch stood still, as in a suspended machine.
+    boolean runsOut = lease.expiresAt() - ledger.now() < term / 2;
+    if (!unrecorded.isEmpty() || snapshot.through() != lease.through()) {
       held.leaseChanged(lease);
-    } else if (!snapshot.needsRenewal()) {
+    } else if (!snapshot.needsRenewal() && !runsOut) {
       return Fate.CONTINUES;
     }
     ledger
@@ -61,19 +66,23 @@ final class Settlement {
             new Lease(
                 lease.node(),
                 lease.token(),
-                renewedUntil,
-                lease.through(),
+                ledger.now() + term,
+                snapshot.through(),
                 results.size(),
                 lease.soleSuspect()));
     return Fate.RENEWED;
   }
 
-  private void record(Result result) {
+  private void record(Result result, ClockReading atClaim) {
     ActionRow action = result.action();
     Progress from = action.progress();
     Verdict verdict = result.verdict();
     long now = ledger.now();
-    held.handlerReturned(action.key(), result.returned());
+    Moment returned = result.returned();
+    // The two clocks drift, in either direction. One reading on each side of the call bounds that.
+    long notBefore =
+        Math.min(atClaim.storeTimeAt(returned.time()), clock.storeTimeAt(returned.time()));
+    held.handlerReturned(action.key(), notBefore, returned.order());
     if (verdict instanceof Verdict.Delivered) {
       ledger.move(action, Moves.delivered(from, now));
       ledger.report().delivered();

@@ -26,8 +26,10 @@ final class SuspectGate {
     return true;
   }
 
-  synchronized boolean holdsOnlyOne() {
-    return inside == 1;
+  /** If one suspect is inside, keeps others out until it leaves, so that a crash can be its own. */
+  synchronized boolean tryIsolate() {
+    exclusive = inside == 1;
+    return exclusive;
   }
 
   synchronized void leave(int suspects) {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param started whether a handler may have seen it under an earlier lease
  * @param lostLeases those lost since its last recorded result
  * @param strikes those of {@code lostLeases} in which it was its node's only suspect
- * @param hold set in state {@code HELD}
+ * @param hold set in state {@code HELD}. In state {@code QUEUED} it names a lease that the lane had
+ *     when the action returned to it, and that therefore does not cover it.
  * @param settledAt set in states {@code DELIVERED} and {@code DEAD}, else 0
  * @param cause set in state {@code DEAD}
  */
