@@ -303,5 +303,26 @@
         </plugins>
       </build>
     </profile>
+    <!-- Starts the example shop instead of testing. An edit to try something out need not pass the checks. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <spotless.check.skip>true</spotless.check.skip>
+        <errorprone.checks>-Xplugin:ErrorProne -XepDisableAllChecks</errorprone.checks>
+        <nullaway.checks>-Xep:NullAway:OFF</nullaway.checks>
+        <demo.variant>wildfly</demo.variant>
+        <liberty.skip>true</liberty.skip>
+      </properties>
+    </profile>
+    <!-- With the demo profile, which it must follow: runs the shop on Open Liberty. -->
+    <profile>
+      <id>liberty</id>
+      <properties>
+        <demo.variant>liberty-eclipselink</demo.variant>
+        <liberty.skip>false</liberty.skip>
+        <wildfly.skip>${skipTests}</wildfly.skip>
+      </properties>
+    </profile>
   </profiles>
 </project>

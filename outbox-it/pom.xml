@@ -15,6 +15,8 @@
 
   <modules>
     <module>servers</module>
+    <module>shop</module>
+    <module>demo</module>
     <module>container</module>
   </modules>
 

@@ -17,6 +17,10 @@ public final class Jars {
         "jackson-databind", "jackson-core", "jackson-annotations", "jackson-datatype-jsr310");
   }
 
+  public static File[] assertions() {
+    return named("assertj-core", "awaitility", "hamcrest");
+  }
+
   public static File[] named(String... artifactIds) {
     return Arrays.stream(artifactIds).map(Jars::find).toArray(File[]::new);
   }

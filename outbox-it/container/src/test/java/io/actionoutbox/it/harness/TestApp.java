@@ -123,7 +123,7 @@ public final class TestApp {
       war.addAsLibraries(Jars.jackson());
     }
     if (testLibraries) {
-      war.addAsLibraries(Jars.named("assertj-core", "awaitility", "hamcrest"));
+      war.addAsLibraries(Jars.assertions());
     }
     return war;
   }

@@ -14,7 +14,11 @@ public enum Variant {
 
   /** The variant that {@link #PROPERTY} names, or WildFly. */
   public static Variant current() {
-    String name = System.getProperty(PROPERTY, WILDFLY.toString());
+    return named(System.getProperty(PROPERTY, WILDFLY.toString()));
+  }
+
+  /** The inverse of {@link #toString}. */
+  public static Variant named(String name) {
     return Arrays.stream(values())
         .filter(variant -> variant.toString().equals(name))
         .findAny()

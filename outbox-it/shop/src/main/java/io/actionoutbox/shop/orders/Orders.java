@@ -1,0 +1,32 @@
+package io.actionoutbox.shop.orders;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Outbox;
+import io.actionoutbox.shop.Input;
+import io.actionoutbox.shop.catalog.Product;
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
+import jakarta.transaction.Transactional;
+import jakarta.ws.rs.FormParam;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+
+/** Takes an order at once, whether or not the warehouse is up. */
+@Path("orders")
+@RequestScoped
+public class Orders {
+  @Inject EntityManager entityManager;
+  @Inject Outbox outbox;
+  @Inject ActionSink<OrderPlaced> warehouse;
+
+  @POST
+  @Transactional
+  public void place(@FormParam("product") String product, @FormParam("quantity") String quantity) {
+    String productId = Product.chosen(entityManager, product, LockModeType.NONE).id();
+    Purchase purchase = new Purchase(productId, Input.quantity(quantity));
+    entityManager.persist(purchase);
+    outbox.enqueue(warehouse, purchase.placed());
+  }
+}

@@ -1,0 +1,5 @@
+/** One welcome mail for each customer. */
+@NullMarked
+package io.actionoutbox.shop.signup;
+
+import org.jspecify.annotations.NullMarked;
