@@ -1,6 +1,7 @@
 package io.actionoutbox.conformance;
 
 import static io.actionoutbox.Deduplicate.WHILE_PENDING;
+import static io.actionoutbox.LaneOrder.DUE_FIRST;
 import static io.actionoutbox.LaneOrder.HALT_ON_DEAD_LETTER;
 import static io.actionoutbox.conformance.Job.job;
 import static io.actionoutbox.conformance.Job.sink;
@@ -47,7 +48,7 @@ abstract class CommandTopic extends Topic {
   @ValueSource(booleans = {true, false})
   void aPauseLetsTheRunningCallEndAndHoldsWithinTwoSeconds(boolean wholeSink) {
     Node node = start();
-    warmUp(node);
+    node.warmUp();
     Gate gate = receiver.hold("a1");
     node.enqueue("a1", "a2");
     node.run();
@@ -212,5 +213,27 @@ abstract class CommandTopic extends Topic {
           assertThat(stored(node, "a1")).isEmpty();
         });
     assertThat(status(node)).returns(true, SinkStatus::paused).returns(0L, SinkStatus::backlog);
+  }
+
+  @Test
+  void whatWasClaimedBehindAHangingCallIsReleasedAndCanBeCancelled() {
+    Node node = start();
+    node.warmUp();
+    receiver.hold("a1");
+    node.enqueue("a1", "a2");
+    node.run();
+    rig.elapse(ofSeconds(5));
+    assertThat(node.admin.cancel(action(node, "a2").id())).isEqualTo(DONE);
+  }
+
+  @Test
+  void aRetryThatCameDueBehindARunningCallIsNotInFlight() {
+    Node node = start(DUE_FIRST);
+    receiver.answer("a1", FAILURE);
+    node.enqueue("a1");
+    running(node, job("a2"));
+    rig.elapse(BACKOFF);
+    assertThat(action(node, "a1").status()).isEqualTo(ActionStatus.WAITING);
+    assertThat(node.admin.cancel(action(node, "a1").id())).isEqualTo(DONE);
   }
 }

@@ -17,13 +17,25 @@ public abstract class ConformanceSuite {
   class Lanes extends LaneTopic {}
 
   @Nested
+  class Fairness extends FairnessTopic {}
+
+  @Nested
   class Deduplication extends DeduplicationTopic {}
+
+  @Nested
+  class UntilStarted extends UntilStartedTopic {}
 
   @Nested
   class DeduplicationRaces extends DeduplicationRaceTopic {}
 
   @Nested
+  class HeldTriggers extends HeldTriggerTopic {}
+
+  @Nested
   class Outcomes extends OutcomeTopic {}
+
+  @Nested
+  class Retries extends RetryTopic {}
 
   @Nested
   class Delays extends DelayTopic {}
@@ -36,6 +48,9 @@ public abstract class ConformanceSuite {
 
   @Nested
   class Leases extends LeaseTopic {}
+
+  @Nested
+  class Fencing extends FencingTopic {}
 
   @Nested
   class CrashLoops extends CrashLoopTopic {}
@@ -69,6 +84,9 @@ public abstract class ConformanceSuite {
 
   @Nested
   class DeadLetters extends DeadLetterTopic {}
+
+  @Nested
+  class Replays extends ReplayTopic {}
 
   @Nested
   class BulkChanges extends BulkTopic {}

@@ -2,6 +2,7 @@ package io.actionoutbox.conformance;
 
 import static io.actionoutbox.LaneOrder.HALT_ON_DEAD_LETTER;
 import static io.actionoutbox.Outcome.snooze;
+import static io.actionoutbox.conformance.Job.job;
 import static io.actionoutbox.conformance.Job.sink;
 import static io.actionoutbox.ops.DeadLetterFilter.where;
 import static io.actionoutbox.ops.DeadLetterReason.CRASH_LOOP;
@@ -43,7 +44,7 @@ abstract class CrashLoopTopic extends Topic {
   void theActionsThatRanBeforeBehindAndBesideAKillerAreDelivered() {
     killsItsNode("a2");
     Node first = start();
-    warmUp(first);
+    first.warmUp();
     first.enqueue("b1", "a1", "a2", "a3", "c1", "c2");
     first.run();
     Node survivor = restartUntilOneSurvives(sink());
@@ -116,7 +117,7 @@ abstract class CrashLoopTopic extends Topic {
   @Test
   void actionsClaimedBehindAHangingCallAreNotRepeatedOrBlamed() {
     Node node = start();
-    warmUp(node);
+    node.warmUp();
     receiver.hold("a1");
     node.enqueue(Job.numbered("a", 8));
     node.run();
@@ -125,6 +126,94 @@ abstract class CrashLoopTopic extends Topic {
     assertAllSettled(restartUntilOneSurvives(sink()));
     assertThat(receiver.namesIn("a"))
         .containsExactly("a0", "a1", "a1", "a2", "a3", "a4", "a5", "a6", "a7");
+  }
+
+  @Test
+  void aNodesOnlySuspectIsNotJoinedByOneOfAnotherSink() {
+    List<ActionSink<Job>> sinks = List.of(sink().build(), sink("other").build());
+    for (Node node : List.of(start(), start(sink("other")))) {
+      running(node, job(node.sink.name()));
+      node.crash();
+    }
+    receiver.forgetCalls();
+    Gate first = receiver.hold(Job.SINK);
+    Gate second = receiver.hold("other");
+    Node survivor = rig.node().start(sinks);
+    survivor.runAfter(Rig.LEASE);
+    assertThat(receiver.calls()).hasSize(1);
+
+    (first.wasReached() ? first : second).open();
+    rig.elapse(BACKOFF);
+    assertCallsInAnyOrder(Job.SINK, "other");
+  }
+
+  @Test
+  void suspectsAreClaimedOneByOneEvenByAFastNode() {
+    Node node = start();
+    Node other = start();
+    List.of(node, other).forEach(Node::warmUp);
+    node.enqueue("a1", "a2");
+    node.runOnePass();
+    node.crash();
+    receiver.hold("a1");
+    other.runAfter(Rig.LEASE);
+    assertThat(action(other, "a1").status()).isEqualTo(ActionStatus.IN_FLIGHT);
+    assertThat(action(other, "a2").status()).isEqualTo(ActionStatus.WAITING);
+  }
+
+  @Test
+  void suspectsThatLostOneLeaseRunSideBySideAndThatIsNoStrike() {
+    start().enqueue("a1", "b1");
+    crashDuring("a1", "b1");
+    crashDuring("a1", "b1");
+    assertCallsInAnyOrder("a1", "b1", "a1", "b1");
+    start().admin.pauseLane(Job.SINK, "b");
+    crashDuring("a1");
+    crashDuring("a1");
+    assertThat(action(restartUntilOneSurvives(sink()), "a1").status())
+        .isEqualTo(ActionStatus.DELIVERED);
+  }
+
+  @Test
+  void noOtherSuspectStartsBesideOneThatLostSeveralLeasesButFreshActionsDo() {
+    start().enqueue("a1");
+    crashDuring("a1");
+    start().enqueue("b1");
+    crashDuring("a1", "b1");
+    Node node = start();
+    node.admin.pauseLane(Job.SINK, "b");
+    receiver.forgetCalls();
+    Gate gate = receiver.hold("a1");
+    node.runAfter(Rig.LEASE);
+    node.admin.resumeLane(Job.SINK, "b");
+    node.enqueue("c1");
+    node.run();
+    assertCalls("a1", "c1");
+
+    gate.open();
+    node.run();
+    assertCalls("a1", "c1", "b1");
+  }
+
+  @Test
+  void aSuspectWhoseClaimFailedToCommitIsClaimedAgain() {
+    start().enqueue("a1");
+    crashDuring("a1");
+    crashDuring("a1");
+    Node node = start();
+    node.store.failNextCommit();
+    node.runAfter(Rig.LEASE);
+    node.runAfter(BACKOFF);
+    assertAllSettled(node);
+  }
+
+  /** A new node takes over and dies while these calls run. */
+  private void crashDuring(String... names) {
+    List<Gate> gates = Stream.of(names).map(receiver::hold).toList();
+    Node node = start();
+    node.runAfter(Rig.LEASE);
+    assertThat(gates).allMatch(Gate::wasReached);
+    node.crash();
   }
 
   private void killsItsNode(String name) {

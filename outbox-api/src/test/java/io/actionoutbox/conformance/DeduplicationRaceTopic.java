@@ -5,15 +5,9 @@ import static io.actionoutbox.Deduplicate.WHILE_PENDING;
 import static io.actionoutbox.conformance.Job.job;
 import static io.actionoutbox.conformance.Job.sink;
 import static io.actionoutbox.conformance.Job.trigger;
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.Deduplicate;
-import io.actionoutbox.EnqueueReport;
-import io.actionoutbox.ops.LaneStatus;
-import io.actionoutbox.ops.SinkStatus.Totals;
-import java.time.Duration;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +17,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Triggers that race a claim, a run or its settling. A trigger is absorbed or run, never gone. */
 abstract class DeduplicationRaceTopic extends Topic {
-  private static final Duration A_WHILE = ofSeconds(2);
 
   @ParameterizedTest(name = "seen by another node: {0}")
   @ValueSource(booleans = {false, true})
@@ -42,23 +35,6 @@ abstract class DeduplicationRaceTopic extends Topic {
     rig.run();
     assertCalls("a-first", "a9");
     assertAllSettled(node);
-  }
-
-  @ParameterizedTest(name = "seen by another node: {0}")
-  @ValueSource(booleans = {false, true})
-  void triggersDuringARunAreAbsorbedUnderWhilePending(boolean elsewhere) {
-    Node node = start(WHILE_PENDING);
-    Node producer = elsewhere ? start(WHILE_PENDING) : node;
-    Gate gate = running(node, trigger("a1"));
-    assertThat(producer.enqueue(trigger("a2"), trigger("b1"))).isEqualTo(new EnqueueReport(0, 2));
-    producer.run();
-    rig.elapse(A_WHILE);
-
-    gate.open();
-    rig.run();
-    assertCalls("a1");
-    assertAllSettled(node);
-    assertThat(status(node).totals()).isEqualTo(new Totals(3, 2, 1, 0, 0));
   }
 
   @ParameterizedTest(name = "{0}, seen by another node: {1}")
@@ -163,98 +139,6 @@ abstract class DeduplicationRaceTopic extends Topic {
   }
 
   @Test
-  void aHeldTriggerKeepsItsPlaceInTheLane() {
-    Node node = start(WHILE_PENDING);
-    Node other = start(WHILE_PENDING);
-    running(node, trigger("a1")).open();
-    other.enqueue(trigger("a2"), job("a3"));
-    other.run();
-    rig.run();
-    assertCalls("a1", "a2", "a3");
-  }
-
-  @Test
-  void aTriggerHeldForAnotherLaneHoldsUpItsOwnLaneVisibly() {
-    Node node = start(WHILE_PENDING);
-    Node other = start(WHILE_PENDING);
-    running(node, trigger("a1")).open();
-    other.enqueue(trigger("b1"), job("b2"));
-    other.run();
-    assertCalls("a1");
-    assertThat(lane(other, "b").state()).isEqualTo(LaneStatus.State.AWAITING_DUPLICATE);
-
-    rig.run();
-    assertCalls("a1", "b1", "b2");
-  }
-
-  @Test
-  void ofTriggersBeforeAndAfterTheReturnOnlyTheFirstAfterRuns() {
-    Node node = start(WHILE_PENDING);
-    Node other = start(WHILE_PENDING);
-    Gate gate = running(node, trigger("a1"));
-    other.enqueue(trigger("a-before"));
-    other.run();
-    rig.elapse(A_WHILE);
-    gate.open();
-    other.enqueue(trigger("a-after"), trigger("a-after-too"));
-    other.run();
-    rig.run();
-    assertCalls("a1", "a-after");
-    assertAllSettled(node);
-  }
-
-  @Test
-  void aHeldTriggerIsAbsorbedWhenTheRunFailsAndWillBeRetried() {
-    Node node = start(WHILE_PENDING);
-    Node other = start(WHILE_PENDING);
-    running(node, trigger("a1")).open(FAILURE);
-    other.enqueue(trigger("b1"), job("b2"));
-    other.run();
-    rig.run();
-    node.runAfter(BACKOFF);
-    assertCalls("a1", "b2", "a1");
-    assertAllSettled(node);
-  }
-
-  @Test
-  void aHeldTriggerRunsWhenItCameAfterTheFinalFailure() {
-    Node node = start(WHILE_PENDING);
-    Node other = start(WHILE_PENDING);
-    running(node, trigger("a1")).open(REJECTION);
-    other.enqueue(trigger("a2"));
-    other.run();
-    rig.run();
-    assertCalls("a1", "a2");
-  }
-
-  @Test
-  void aHeldTriggerIsAbsorbedByTheRepeatAfterACrash() {
-    Node node = start(WHILE_PENDING);
-    Node other = start(WHILE_PENDING);
-    running(node, trigger("a1"));
-    other.enqueue(trigger("b1"), job("b2"));
-    other.run();
-    node.crash();
-    other.runAfter(Rig.LEASE);
-    assertCallsInAnyOrder("a1", "a1", "b2");
-    assertAllSettled(other);
-  }
-
-  @Test
-  void aDelayedTriggerThatWasHeldStillWaitsForItsTime() {
-    Node node = start(WHILE_PENDING);
-    Node other = start(WHILE_PENDING);
-    running(node, trigger("a1")).open();
-    other.enqueue(trigger("a2"), after(ofHours(1)));
-    other.enqueue("a3");
-    other.run();
-    rig.run();
-    assertCalls("a1", "a3");
-    node.runAfter(ofHours(1));
-    assertCalls("a1", "a3", "a2");
-  }
-
-  @Test
   void eachTriggerDuringOneRunFollowsItsOwnMode() {
     Node node = start();
     Gate gate = running(node, trigger("a1"));
@@ -276,5 +160,22 @@ abstract class DeduplicationRaceTopic extends Topic {
     node.enqueue(Collections.nCopies(9, job("a1")));
     node.run();
     assertCalls("a1");
+  }
+
+  @Test
+  void theLastRunOfAKeyHasItsNewestPayloadThoughTwoOfItsActionsWait() {
+    Node node = start(UNTIL_STARTED);
+    node.warmUp();
+    Runnable commitLate = enqueueForLater(node, trigger("a-late"));
+    Gate gate = receiver.hold("a0");
+    node.enqueue(job("a0"), trigger("a1"));
+    node.run();
+    commitLate.run();
+    node.run();
+    gate.open(FAILURE);
+    node.run();
+    node.enqueue(trigger("a-newest"));
+    node.runAfter(BACKOFF);
+    assertThat(receiver.names()).endsWith("a-newest");
   }
 }

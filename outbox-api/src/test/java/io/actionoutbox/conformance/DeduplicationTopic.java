@@ -3,19 +3,15 @@ package io.actionoutbox.conformance;
 import static io.actionoutbox.Deduplicate.UNTIL_CLEANUP;
 import static io.actionoutbox.Deduplicate.UNTIL_STARTED;
 import static io.actionoutbox.Deduplicate.WHILE_PENDING;
-import static io.actionoutbox.Outcome.snooze;
 import static io.actionoutbox.conformance.Job.job;
-import static io.actionoutbox.conformance.Job.sink;
 import static io.actionoutbox.conformance.Job.trigger;
 import static io.actionoutbox.ops.ChangeResult.DONE;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.Deduplicate;
 import io.actionoutbox.EnqueueReport;
-import io.actionoutbox.LaneOrder;
 import io.actionoutbox.ops.ActionDetail;
 import io.actionoutbox.ops.ActionInfo;
 import io.actionoutbox.ops.LaneStatus;
@@ -151,79 +147,6 @@ abstract class DeduplicationTopic extends Topic {
         .extracting(Call::idempotencyKey)
         .hasSize(3)
         .containsOnly(letter.idempotencyKey());
-  }
-
-  @Test
-  void untilStartedKeepsThePlaceAndTakesTheNewestPayload() {
-    Node node = start(sink().deduplicate(UNTIL_STARTED).from("row", Job::name));
-    Gate gate = running(node, job("a0"));
-    node.enqueue(trigger("a1"), job("a2"));
-    node.run();
-    long id = action(node, "k").id();
-
-    assertThat(node.enqueue(trigger("a3"), trigger("a4"))).isEqualTo(new EnqueueReport(0, 2));
-    node.run();
-    gate.open();
-    node.run();
-    assertCalls("a0", "a4", "a2");
-    assertThat(action(node, "k")).returns(id, ActionInfo::id).returns("a4", ActionInfo::sourceId);
-  }
-
-  @Test
-  void untilStartedMergesTriggersThatArriveTogether() {
-    Node node = start(UNTIL_STARTED);
-    node.enqueue(trigger("a1"), job("a2"), trigger("a3"));
-    node.enqueue(trigger("a4"));
-    node.run();
-    assertCalls("a4", "a2");
-  }
-
-  @Test
-  void untilStartedTakesTheEarlierDueTime() {
-    Node node = start(UNTIL_STARTED);
-    node.enqueue(trigger("a1"), after(ofHours(2)));
-    node.run();
-    node.enqueue(trigger("a2"), after(ofHours(1)));
-    node.run();
-    node.enqueue(trigger("a3"), after(ofHours(3)));
-    node.runAfter(ofMinutes(59));
-    assertCalls();
-
-    node.runAfter(ofMinutes(1));
-    assertCalls("a3");
-    assertAllSettled(node);
-  }
-
-  @Test
-  void untilStartedRunsADelayedActionAtOnceForAnUndelayedTrigger() {
-    Node node = start(UNTIL_STARTED);
-    node.enqueue(trigger("a1"), after(ofHours(1)));
-    node.run();
-    node.enqueue(trigger("a2"));
-    node.run();
-    assertCalls("a2");
-    assertAllSettled(node);
-  }
-
-  @Test
-  void untilStartedDoesNotAbsorbAcrossLanes() {
-    Node node = start(UNTIL_STARTED);
-    assertThat(node.enqueue(trigger("a1"), trigger("b1"))).isEqualTo(new EnqueueReport(2, 0));
-    node.run();
-    assertCallsInAnyOrder("a1", "b1");
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void untilStartedNeverRewritesAnActionThatWaitsForItsRetry(LaneOrder order) {
-    Node node = start(sink().deduplicate(UNTIL_STARTED).laneOrder(order));
-    receiver.answer("a1", snooze(BACKOFF));
-    node.enqueue(trigger("a1"));
-    node.run();
-    assertThat(node.enqueue(trigger("a2"))).isEqualTo(NEW);
-    node.run();
-    node.runAfter(BACKOFF);
-    assertCallsInAnyOrder("a1", "a1", "a2");
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.actionoutbox.EnqueueOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -104,5 +105,18 @@ abstract class DelayTopic extends Topic {
     assertThat(wait).isPositive().isLessThanOrEqualTo(ofSeconds(3));
     node.runAfter(ofSeconds(3));
     assertCalls("a1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 1000})
+  void aLanesOrderDoesNotDependOnWhenANodeLooks(int batchSize) {
+    Node node = rig.node().batchSize(batchSize).start();
+    Stream.of("a4", "a5", "a6").forEach(name -> node.enqueue(job(name), after(ofMinutes(1))));
+    node.run();
+    node.enqueue("a1", "a2", "a3");
+    rig.clock.advance(ofMinutes(2));
+    node.enqueue("a7");
+    node.run();
+    assertCalls("a1", "a2", "a3", "a4", "a5", "a6", "a7");
   }
 }

@@ -2,13 +2,11 @@ package io.actionoutbox.conformance;
 
 import static io.actionoutbox.LaneOrder.DUE_FIRST;
 import static io.actionoutbox.LaneOrder.HALT_ON_DEAD_LETTER;
-import static io.actionoutbox.Outcome.snooze;
 import static io.actionoutbox.conformance.Job.job;
 import static io.actionoutbox.conformance.Job.sink;
 import static io.actionoutbox.conformance.Job.trigger;
 import static io.actionoutbox.ops.ChangeResult.DONE;
 import static java.time.Duration.ofDays;
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,18 +14,14 @@ import io.actionoutbox.ActionSink;
 import io.actionoutbox.EnqueueOptions;
 import io.actionoutbox.EnqueueReport;
 import io.actionoutbox.LaneOrder;
-import io.actionoutbox.Outcome;
 import io.actionoutbox.ops.LaneStatus;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A lane runs one action at a time, in enqueue order, and lanes take turns. */
+/** A lane runs one action at a time, in enqueue order, and by its lane order after a failure. */
 abstract class LaneTopic extends Topic {
   @ParameterizedTest
   @ValueSource(ints = {3, 1000})
@@ -52,7 +46,7 @@ abstract class LaneTopic extends Topic {
   void actionsFetchedTogetherStillRunOneAtATimeAcrossNodes() {
     Node node = start();
     Node other = start();
-    warmUp(node);
+    node.warmUp();
     Gate gate = receiver.hold("a2");
     node.enqueue("a1", "a2", "a3");
     node.run();
@@ -105,6 +99,7 @@ abstract class LaneTopic extends Topic {
   @EnumSource(names = {"STRICT", "HALT_ON_DEAD_LETTER"})
   void nothingPassesAHeadThatWaitsForItsRetry(LaneOrder order) {
     Node node = start(order);
+    node.warmUp();
     receiver.answer("a1", FAILURE);
     node.enqueue("a1", "a2", "b1");
     node.run();
@@ -119,6 +114,7 @@ abstract class LaneTopic extends Topic {
   @Test
   void dueFirstLetsLaterActionsPassAWaitingRetry() {
     Node node = start(DUE_FIRST);
+    node.warmUp();
     receiver.answer("a1", FAILURE);
     node.enqueue("a1", "a2");
     node.run();
@@ -165,6 +161,7 @@ abstract class LaneTopic extends Topic {
   @Test
   void aHaltedLaneWaitsForTheReplayAndRunsItFirst() {
     Node node = start(HALT_ON_DEAD_LETTER);
+    node.warmUp();
     receiver.answer("a1", REJECTION);
     node.enqueue("a1", "a2", "b1");
     node.run();
@@ -192,70 +189,5 @@ abstract class LaneTopic extends Topic {
     node.run();
     assertCalls("a1", "a2");
     assertAllSettled(node);
-  }
-
-  @Test
-  void aDeepLaneStarvesNoOther() {
-    Node node = rig.node().workers(1).start();
-    receiver.usually(call -> takes(ofMillis(300)));
-    node.enqueue(Job.numbered("a", 10));
-    node.enqueue("b1", "c1");
-    node.run();
-    assertThat(receiver.names()).hasSize(12);
-    assertThat(receiver.names().subList(0, 4)).contains("b1", "c1");
-  }
-
-  @Test
-  void aLaneThatFailsWithoutPauseStarvesNoOther() {
-    Node node = rig.node().workers(1).batchSize(1).start();
-    receiver.answer("a1", Collections.nCopies(10, snooze(Duration.ZERO)).toArray(Outcome[]::new));
-    node.enqueue("a1", "b1");
-    node.run();
-    assertThat(receiver.names()).hasSize(12);
-    assertThat(receiver.names().subList(0, 4)).contains("b1");
-  }
-
-  @Test
-  void aSinkWhoseHandlersAllHangStarvesNoOtherSink() {
-    ActionSink<Job> other = sink("other").build();
-    Node node = rig.node().workers(2).start(List.of(sink().build(), other));
-    Stream.of("a1", "b1", "c1").forEach(receiver::hold);
-    node.enqueue("a1", "b1", "c1");
-    node.run();
-    assertThat(receiver.names()).hasSize(2);
-
-    rig.commit(() -> node.outbox.enqueueAll(other, List.of(job("x1"), job("y1"))));
-    node.run();
-    assertThat(receiver.names()).hasSize(4).contains("x1", "y1");
-  }
-
-  @Test
-  void aSinkUsesNoMoreWorkersThanItsLimit() {
-    Node node = rig.node().workersPerSink(2).start();
-    Gate first = running(node, job("a1"));
-    running(node, job("b1"));
-    node.enqueue("c1");
-    rig.elapse(ofSeconds(5));
-    assertCalls("a1", "b1");
-
-    first.open();
-    node.run();
-    assertCalls("a1", "b1", "c1");
-  }
-
-  @Test
-  void lanesThatABusyNodeCannotStartGoToAnother() {
-    Node busy = rig.node().workers(1).start();
-    warmUp(busy);
-    Node idle = start();
-    receiver.hold("a1");
-    busy.enqueue("a1", "b1", "c1");
-    busy.run();
-
-    rig.elapse(ofSeconds(2));
-    assertThat(receiver.calls())
-        .filteredOn(call -> call.node().equals(idle))
-        .extracting(Call::name)
-        .containsExactlyInAnyOrder("b1", "c1");
   }
 }

@@ -1,7 +1,6 @@
 package io.actionoutbox.conformance;
 
 import static io.actionoutbox.Deduplicate.UNTIL_STARTED;
-import static io.actionoutbox.Outcome.snooze;
 import static io.actionoutbox.conformance.Job.job;
 import static io.actionoutbox.conformance.Job.trigger;
 import static java.time.Duration.ofHours;
@@ -9,17 +8,11 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.actionoutbox.Outcome;
-import io.actionoutbox.ops.ActionDetail;
-import io.actionoutbox.ops.ActionStatus;
 import io.actionoutbox.ops.LaneStatus;
 import io.actionoutbox.ops.SinkStatus.Totals;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Leases are renewed while a node lives, and fence it off once they are lost. */
+/** Leases are renewed while a node lives, and taken over when it has died. */
 abstract class LeaseTopic extends Topic {
   @Test
   void aHandlerThatOutlivesManyLeasesRunsOnce() {
@@ -80,96 +73,10 @@ abstract class LeaseTopic extends Topic {
     assertThat(status(other).totals()).isEqualTo(new Totals(2, 0, 2, 0, 0));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"delivered", "retryable", "permanent", "snooze"})
-  void aFormerHoldersLateResultChangesNothing(String late) {
-    Map<String, Outcome> outcomes =
-        Map.of(
-            "delivered",
-            Outcome.delivered(),
-            "retryable",
-            FAILURE,
-            "permanent",
-            REJECTION,
-            "snooze",
-            snooze(BACKOFF));
-    Node frozen = start();
-    Node other = start();
-    Gate former = running(frozen, job("a1")).ignoringInterrupts();
-    Gate present = receiver.hold("a1");
-    other.enqueue("a2");
-    other.runAfter(Rig.LEASE);
-    ActionDetail before = detail(other, "a1");
-
-    former.open(outcomes.get(late));
-    frozen.run();
-    assertThat(detail(other, "a1")).isEqualTo(before);
-    assertThat(lane(other, "a").node()).isEqualTo(other.name);
-
-    present.open();
-    rig.run();
-    assertCalls("a1", "a1", "a2");
-    assertThat(status(other).totals()).isEqualTo(new Totals(2, 0, 2, 0, 0));
-    assertThat(receiver.takeOverlaps()).containsExactly("a1");
-  }
-
-  @Test
-  void aSettledActionNeverComesBackThoughItsLaneIsInUseAgain() {
-    Node frozen = start();
-    Node other = start();
-    running(frozen, job("a1")).open(FAILURE);
-    other.runAfter(Rig.LEASE);
-    Gate gate = running(other, job("a2"));
-
-    frozen.run();
-    rig.elapse(BACKOFF);
-    assertThat(action(other, "a1").status()).isEqualTo(ActionStatus.DELIVERED);
-    assertThat(action(other, "a2").status()).isEqualTo(ActionStatus.IN_FLIGHT);
-    gate.open();
-    rig.run();
-    assertCalls("a1", "a1", "a2");
-  }
-
-  @Test
-  void aNodeThatWakesAfterItsLeaseStartsNothingThatItHadClaimed() {
-    Node frozen = start();
-    Node other = start();
-    frozen.enqueue("a1", "a2", "b1");
-    frozen.runOnePass();
-    other.runAfter(Rig.LEASE);
-    frozen.run();
-    assertCallsInAnyOrder("a1", "a2", "b1");
-    assertThat(receiver.calls()).extracting(Call::node).containsOnly(other);
-  }
-
-  @Test
-  void aWorkerStopsItsRunWhenTheLeaseRanOutDuringACall() {
-    Node frozen = start();
-    Node other = start();
-    warmUp(frozen);
-    Gate gate = receiver.hold("a1");
-    frozen.enqueue("a1", "a2", "a3");
-    frozen.run();
-    other.runAfter(Rig.LEASE);
-    gate.open();
-    frozen.run();
-    assertThat(receiver.namesIn("a")).containsExactly("a1", "a1", "a2", "a3");
-    assertThat(receiver.takeOverlaps()).containsExactly("a1", "a2", "a3");
-  }
-
-  @Test
-  void aResultIsKeptWhenItsLeaseRanOutButNobodyTookOver() {
-    Node node = start();
-    running(node, job("a1")).open();
-    node.runAfter(Rig.LEASE.multipliedBy(3));
-    assertCalls("a1");
-    assertAllSettled(node);
-  }
-
   @Test
   void aCrashRepeatsOnlyTheCallThatASlowHandlerWasIn() {
     Node node = start();
-    warmUp(node);
+    node.warmUp();
     Gate first = receiver.hold("a1");
     receiver.hold("a2");
     node.enqueue("a1", "a2", "a3");
@@ -186,7 +93,7 @@ abstract class LeaseTopic extends Topic {
   @Test
   void whatARunFinishedBeforeAHangingCallIsStoredMeanwhile() {
     Node node = start();
-    warmUp(node);
+    node.warmUp();
     receiver.hold("a3");
     node.enqueue("a1", "a2", "a3");
     node.run();
@@ -201,13 +108,28 @@ abstract class LeaseTopic extends Topic {
   void untilStartedNeverRewritesAnActionThatADeadNodeMayHaveStarted() {
     Node node = start(UNTIL_STARTED);
     Node other = start(UNTIL_STARTED);
-    running(node, trigger("a1"));
+    node.warmUp();
+    receiver.hold("a-old");
+    node.enqueue(job("a1"), job("a2"), job("a3"), job("a4"), job("a5"), trigger("a-old"));
+    node.runThroughCallOf("a-old");
     node.crash();
     other.admin.pause(Job.SINK);
     other.runAfter(Rig.LEASE);
-    other.enqueue(trigger("a2"));
+    other.enqueue(trigger("a-new"));
     other.admin.resume(Job.SINK);
     other.run();
-    assertCalls("a1", "a1", "a2");
+    assertThat(receiver.names()).endsWith("a5", "a-old", "a-new");
+  }
+
+  @Test
+  void aNodeWhoseStopwatchStoodStillTakesNoLeaseFromItself() {
+    Node node = start();
+    Gate gate = running(node, job("a1"));
+    rig.clock.advance(ofMinutes(1));
+    node.host.runAhead(ofMinutes(-1));
+    node.run();
+    gate.open();
+    node.run();
+    assertCalls("a1");
   }
 }

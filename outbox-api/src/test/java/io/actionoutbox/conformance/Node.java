@@ -70,6 +70,13 @@ final class Node {
     return rig.commit(() -> outbox.enqueue(sink, job, options));
   }
 
+  /** Shows the node, by 20 forgotten calls, that its handler is fast: it then claims long runs. */
+  void warmUp() {
+    enqueue(Job.numbered("warm-" + name + "-", 20));
+    run();
+    rig.receiver.forgetCalls();
+  }
+
   /** Lets a moment pass, so that a poll is due, and does all that this node can do. */
   void run() {
     rig.clock.advance(Rig.MOMENT);

@@ -133,7 +133,7 @@ abstract class OutageTopic extends Topic {
   void thePartOfARunThatWasStoredWithoutAReplyIsNotStoredAgain() {
     Node node =
         start(sink().laneOrder(DUE_FIRST).retry(RetryPolicy.of(2, ofHours(1), 1, ofHours(1))));
-    warmUp(node);
+    node.warmUp();
     receiver.answer("a2", FAILURE);
     Gate gate = receiver.hold("a3");
     node.enqueue("a1", "a2", "a3");
@@ -202,5 +202,17 @@ abstract class OutageTopic extends Topic {
         .isInstanceOf(OutboxUnavailableException.class);
     assertThatThrownBy(() -> node.drain(DrainOptions.defaults()))
         .isInstanceOf(OutboxUnavailableException.class);
+  }
+
+  @Test
+  void whatASlowPassClaimedIsNotHandedBackBeforeAWorkerCouldStart() {
+    Node node = start();
+    node.enqueue("a1");
+    node.store.beforeNextCommit(() -> rig.clock.advance(ofSeconds(2)));
+    node.runOnePass();
+    node.engine.tick();
+    long passes = node.store.locks();
+    node.runThroughCallOf("a1");
+    assertThat(node.store.locks()).as("passes").isEqualTo(passes);
   }
 }

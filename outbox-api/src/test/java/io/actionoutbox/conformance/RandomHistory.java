@@ -63,10 +63,13 @@ final class RandomHistory {
 
     model = new Model(order, outcomes(order));
     Function<String, Outcome> outcomes = outcomes(order);
-    rig.receiver.usually(call -> outcomes.apply(call.name()));
     NodePlan plan = rig.node().batchSize(batchSize).workers(workers);
     ActionSink.Builder<Job> sink = sink().laneOrder(order).deduplicate(mode);
     nodes = List.of(plan.start(sink), plan.start(sink));
+    if (batchSize > 2) {
+      nodes.forEach(Node::warmUp);
+    }
+    rig.receiver.usually(call -> outcomes.apply(call.name()));
   }
 
   void check(int steps) {

@@ -54,6 +54,10 @@ final class Receiver {
     return List.copyOf(calls);
   }
 
+  synchronized void forgetCalls() {
+    calls.clear();
+  }
+
   List<Call> calls(String name) {
     return calls().stream().filter(call -> call.name().equals(name)).toList();
   }

@@ -46,7 +46,7 @@ abstract class StopTopic extends Topic {
   @Test
   void aCallThatEndsWithinTheGraceIsSettledAndTheRestOfItsRunReleased() {
     Node node = rig.node().stopGrace(Threads.PATIENCE).start();
-    warmUp(node);
+    node.warmUp();
     Gate gate = receiver.hold("a1");
     node.enqueue("a1", "a2");
     node.run();
@@ -138,5 +138,16 @@ abstract class StopTopic extends Topic {
     node.stop();
     start().runAfter(Rig.LEASE);
     assertCalls("a1", "a1");
+  }
+
+  @Test
+  void aStopThatInterruptsTheDecoderMakesNoPoison() {
+    Gate gate = new Gate(rig.threads);
+    Node node = start(Job.sinkThatDecodes(gate::decode));
+    node.enqueue("a1");
+    node.run();
+    node.stop();
+    start().run();
+    assertCalls("a1");
   }
 }

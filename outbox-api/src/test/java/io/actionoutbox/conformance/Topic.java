@@ -30,6 +30,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 abstract class Topic {
   static final PageRequest ALL = PageRequest.first(1000);
   static final Duration BACKOFF = ofSeconds(10);
+  static final Duration A_WHILE = ofSeconds(2);
   static final Outcome FAILURE = retryable("try again");
   static final Outcome REJECTION = permanent("never");
 
@@ -81,12 +82,6 @@ abstract class Topic {
     node.run();
     assertThat(gate.wasReached()).as(job.name() + " runs").isTrue();
     return gate;
-  }
-
-  /** Shows the node in lane "w" that its handler is fast, so that it claims long runs. */
-  static void warmUp(Node node) {
-    node.enqueue(Job.numbered("w", 20));
-    node.run();
   }
 
   /** Makes the job a dead letter, and returns its id. */

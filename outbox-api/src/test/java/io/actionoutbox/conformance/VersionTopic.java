@@ -18,6 +18,7 @@ abstract class VersionTopic extends Topic {
   @Test
   void anOldNodeStopsAtANewerActionAndShowsItsLaneAsWaiting() {
     Node old = start();
+    old.warmUp();
     Node newer = start(sink().handler("handler", 2));
     old.enqueue("a1");
     newer.enqueue("a2");

@@ -1,0 +1,186 @@
+package io.actionoutbox.conformance;
+
+import static io.actionoutbox.Deduplicate.UNTIL_STARTED;
+import static io.actionoutbox.Deduplicate.WHILE_PENDING;
+import static io.actionoutbox.conformance.Job.job;
+import static io.actionoutbox.conformance.Job.trigger;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.EnqueueReport;
+import io.actionoutbox.ops.LaneStatus;
+import io.actionoutbox.ops.SinkStatus.Totals;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * A {@code WHILE_PENDING} duplicate of a claimed action is held until that action's result is in.
+ */
+abstract class HeldTriggerTopic extends Topic {
+  @ParameterizedTest(name = "seen by another node: {0}")
+  @ValueSource(booleans = {false, true})
+  void triggersDuringARunAreAbsorbedUnderWhilePending(boolean elsewhere) {
+    Node node = start(WHILE_PENDING);
+    Node producer = elsewhere ? start(WHILE_PENDING) : node;
+    Gate gate = running(node, trigger("a1"));
+    assertThat(producer.enqueue(trigger("a2"), trigger("b1"))).isEqualTo(new EnqueueReport(0, 2));
+    producer.run();
+    rig.elapse(A_WHILE);
+
+    gate.open();
+    rig.run();
+    assertCalls("a1");
+    assertAllSettled(node);
+    assertThat(status(node).totals()).isEqualTo(new Totals(3, 2, 1, 0, 0));
+  }
+
+  @Test
+  void aHeldTriggerKeepsItsPlaceInTheLane() {
+    Node node = start(WHILE_PENDING);
+    Node other = start(WHILE_PENDING);
+    running(node, trigger("a1")).open();
+    other.enqueue(trigger("a2"), job("a3"));
+    other.run();
+    rig.run();
+    assertCalls("a1", "a2", "a3");
+  }
+
+  @Test
+  void aTriggerHeldForAnotherLaneHoldsUpItsOwnLaneVisibly() {
+    Node node = start(WHILE_PENDING);
+    Node other = start(WHILE_PENDING);
+    running(node, trigger("a1")).open();
+    other.enqueue(trigger("b1"), job("b2"));
+    other.run();
+    assertCalls("a1");
+    assertThat(lane(other, "b").state()).isEqualTo(LaneStatus.State.AWAITING_DUPLICATE);
+
+    rig.run();
+    assertCalls("a1", "b1", "b2");
+  }
+
+  @Test
+  void ofTriggersBeforeAndAfterTheReturnOnlyTheFirstAfterRuns() {
+    Node node = start(WHILE_PENDING);
+    Node other = start(WHILE_PENDING);
+    Gate gate = running(node, trigger("a1"));
+    other.enqueue(trigger("a-before"));
+    other.run();
+    rig.elapse(A_WHILE);
+    gate.open();
+    other.enqueue(trigger("a-after"), trigger("a-after-too"));
+    other.run();
+    rig.run();
+    assertCalls("a1", "a-after");
+    assertAllSettled(node);
+  }
+
+  @Test
+  void aHeldTriggerIsAbsorbedWhenTheRunFailsAndWillBeRetried() {
+    Node node = start(WHILE_PENDING);
+    Node other = start(WHILE_PENDING);
+    running(node, trigger("a1")).open(FAILURE);
+    other.enqueue(trigger("b1"), job("b2"));
+    other.run();
+    rig.run();
+    node.runAfter(BACKOFF);
+    assertCalls("a1", "b2", "a1");
+    assertAllSettled(node);
+  }
+
+  @Test
+  void aHeldTriggerRunsWhenItCameAfterTheFinalFailure() {
+    Node node = start(WHILE_PENDING);
+    Node other = start(WHILE_PENDING);
+    running(node, trigger("a1")).open(REJECTION);
+    other.enqueue(trigger("a2"));
+    other.run();
+    rig.run();
+    assertCalls("a1", "a2");
+  }
+
+  @Test
+  void aHeldTriggerIsAbsorbedByTheRepeatAfterACrash() {
+    Node node = start(WHILE_PENDING);
+    Node other = start(WHILE_PENDING);
+    running(node, trigger("a1"));
+    other.enqueue(trigger("b1"), job("b2"));
+    other.run();
+    node.crash();
+    other.runAfter(Rig.LEASE);
+    assertCallsInAnyOrder("a1", "a1", "b2");
+    assertAllSettled(other);
+  }
+
+  @Test
+  void aDelayedTriggerThatWasHeldStillWaitsForItsTime() {
+    Node node = start(WHILE_PENDING);
+    Node other = start(WHILE_PENDING);
+    running(node, trigger("a1")).open();
+    other.enqueue(trigger("a2"), after(ofHours(1)));
+    other.enqueue("a3");
+    other.run();
+    rig.run();
+    assertCalls("a1", "a3");
+    node.runAfter(ofHours(1));
+    assertCalls("a1", "a3", "a2");
+  }
+
+  @Test
+  void aStopwatchThatGainsDuringALongCallLosesNoTrigger() {
+    Node node = start(WHILE_PENDING);
+    Node other = start(WHILE_PENDING);
+    Gate gate = running(node, trigger("a1"));
+    node.host.runAhead(ofMillis(20));
+    rig.elapse(ofSeconds(20));
+    gate.open();
+    other.enqueue(trigger("a2"));
+    other.run();
+    rig.run();
+    assertCalls("a1", "a2");
+  }
+
+  @Test
+  void aTriggerOnTheRunningNodeIsAbsorbedThoughNoPassSawItBeforeTheReturn() {
+    Node node = start(WHILE_PENDING);
+    Gate gate = running(node, trigger("a1"));
+    node.enqueue(trigger("a2"));
+    gate.open();
+    node.run();
+    assertCalls("a1");
+  }
+
+  @ParameterizedTest(name = "settled in reverse: {0}")
+  @ValueSource(booleans = {false, true})
+  void aTriggerAfterTwoRunsOfItsKeyReturnedWaitsForBothResultsAndRuns(boolean reverse) {
+    List<Node> nodes = List.of(start(UNTIL_STARTED), start(UNTIL_STARTED));
+    Node producer = start(WHILE_PENDING);
+    List.of(running(nodes.get(0), trigger("a1")), running(nodes.get(1), trigger("b1")))
+        .forEach(Gate::open);
+    producer.enqueue(trigger("c1"));
+    producer.run();
+    nodes.get(reverse ? 1 : 0).run();
+    assertCalls("a1", "b1");
+
+    rig.run();
+    assertCalls("a1", "b1", "c1");
+  }
+
+  @Test
+  void aRunStopsShortOfAHeldTrigger() {
+    Node node = start(WHILE_PENDING);
+    node.warmUp();
+    Gate gate = running(node, trigger("a1"));
+    node.enqueue(job("b1"), trigger("b2"), job("b3"));
+    node.run();
+    assertCalls("a1", "b1");
+
+    gate.open();
+    node.run();
+    assertCalls("a1", "b1", "b3");
+  }
+}
