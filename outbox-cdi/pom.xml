@@ -12,6 +12,11 @@
   <artifactId>outbox-cdi</artifactId>
   <name>Action Outbox: CDI integration</name>
 
+  <properties>
+    <!-- What WildFly 39 and Liberty's mpTelemetry-2.1 ship. -->
+    <opentelemetry.version>1.48.0</opentelemetry.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.actionoutbox</groupId>
@@ -26,6 +31,24 @@
       <groupId>org.eclipse.microprofile.config</groupId>
       <artifactId>microprofile-config-api</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.health</groupId>
+      <artifactId>microprofile-health-api</artifactId>
+      <version>4.0.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-testing</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.smallrye.config</groupId>

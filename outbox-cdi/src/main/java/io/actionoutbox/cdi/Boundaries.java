@@ -34,6 +34,11 @@ class Boundaries {
     work.run();
   }
 
+  @Transactional(TxType.NOT_SUPPORTED)
+  public void withoutTransaction(Runnable work) {
+    work.run();
+  }
+
   /** On Liberty, leaving this boundary also returns the connections that the work has shared. */
   @ActivateRequestContext
   @Transactional(TxType.NOT_SUPPORTED)

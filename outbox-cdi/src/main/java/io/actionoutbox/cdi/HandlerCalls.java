@@ -1,11 +1,11 @@
 package io.actionoutbox.cdi;
 
 import io.actionoutbox.ActionHandler;
-import io.actionoutbox.Delivery;
-import io.actionoutbox.Outcome;
 import jakarta.transaction.Status;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.UserTransaction;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 
 /** Gives each handler call a request of its own, and leaves the worker thread as it was. */
 final class HandlerCalls {
@@ -17,18 +17,26 @@ final class HandlerCalls {
 
   <T> ActionHandler<T> of(HandlerBean handler) {
     return delivery ->
-        Attempt.within(boundaries::inRequestWithoutTransaction, () -> call(handler, delivery))
+        Attempt.within(
+                boundaries::inRequestWithoutTransaction,
+                () -> call(handler.found(), () -> handler.deliver(delivery)))
             .get();
   }
 
-  private Outcome call(HandlerBean handler, Delivery<?> delivery) throws Exception {
-    Attempt<Outcome> attempt = new Attempt<>(() -> handler.deliver(delivery));
+  /** Takes the same care of the thread around an event's observers. */
+  void isolate(Runnable observers) {
+    Callable<Boolean> work = Executors.callable(observers, true);
+    Attempt.within(boundaries::withoutTransaction, () -> call("An observer", work)).getUnchecked();
+  }
+
+  private <R> R call(Object callee, Callable<R> work) throws Exception {
+    Attempt<R> attempt = new Attempt<>(work);
     attempt.run();
     boolean leftOpen = resetTransaction();
-    Outcome outcome = attempt.get();
+    R outcome = attempt.get();
     if (leftOpen) {
       throw new IllegalStateException(
-          handler.found()
+          callee
               + " returned with its transaction open, so that was rolled back. Commit or roll back"
               + " the UserTransaction before returning.");
     }

@@ -1,8 +1,9 @@
 package io.actionoutbox.cdi;
 
 import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.cdi.telemetry.Surroundings;
+import io.actionoutbox.cdi.telemetry.Telemetry;
 import io.actionoutbox.engine.Engine;
-import io.actionoutbox.engine.Observer;
 import io.actionoutbox.jpa.JpaStore;
 import io.actionoutbox.jpa.SchemaMode;
 import io.actionoutbox.spi.Store;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * start-up code, since nothing orders those two.
  */
 final class OutboxRuntime {
-  private record Running(Engine engine, Plan plan) {}
+  private record Running(Engine engine, Plan plan, Telemetry telemetry) {}
 
   private final BeanCatalog catalog;
   private final BeanManager beans;
@@ -64,9 +65,10 @@ final class OutboxRuntime {
   private Running start(Boundaries boundaries) {
     // Not under the lock: a producer may wait for a singleton that is waiting for the outbox.
     SettingSource source = SettingSource.of(catalog.classLoaders());
-    Plan plan = new Plan(catalog, beans, source, new HandlerCalls(boundaries));
+    HandlerCalls calls = new HandlerCalls(boundaries);
+    Plan plan = new Plan(catalog, beans, source, calls);
     try {
-      return startOnce(plan, boundaries);
+      return startOnce(plan, boundaries, telemetry(calls));
     } finally {
       Running winner = running;
       if (winner == null || !winner.plan().equals(plan)) {
@@ -75,7 +77,7 @@ final class OutboxRuntime {
     }
   }
 
-  private synchronized Running startOnce(Plan plan, Boundaries boundaries) {
+  private synchronized Running startOnce(Plan plan, Boundaries boundaries, Telemetry telemetry) {
     if (running != null) {
       return running;
     }
@@ -85,14 +87,26 @@ final class OutboxRuntime {
     }
     Engine engine =
         new Engine(
-            store.orElseThrow(), host, plan.configuration().engine(), plan.setups(), observer());
+            store.orElseThrow(), host, plan.configuration().engine(), plan.setups(), telemetry);
     engine.start();
-    running = new Running(engine, plan);
+    running = new Running(engine, plan, telemetry);
     return running;
   }
 
-  private static Observer observer() {
-    return Observer.NONE;
+  private Telemetry telemetry(HandlerCalls calls) {
+    return new Telemetry(
+        beans,
+        new Surroundings(
+            () -> engine().admin(),
+            () -> engine().outage().isPresent(),
+            host::execute,
+            calls::isolate));
+  }
+
+  /** Call it once the host has its threads. */
+  void startTelemetry() {
+    Running now = started();
+    now.telemetry().start(now.plan().setups().stream().map(setup -> setup.sink().name()).toList());
   }
 
   private Optional<Store> open(FoundBean producer, Plan plan, Boundaries boundaries) {
@@ -130,6 +144,7 @@ final class OutboxRuntime {
     try {
       if (stopping != null) {
         stopping.engine().stop();
+        stopping.telemetry().stop(stopping.plan().configuration().engine().stopGrace());
         stopping.plan().close();
       }
     } finally {

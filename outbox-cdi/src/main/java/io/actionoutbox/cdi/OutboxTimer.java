@@ -47,6 +47,7 @@ public class OutboxTimer {
     OutboxRuntime runtime = extension.runtime();
     runtime.engine();
     runtime.host().start(threads, context.getBusinessObject(OutboxTimer.class)::tick);
+    runtime.startTelemetry();
   }
 
   /** Returns once the container has started this bean. */

@@ -1,0 +1,30 @@
+package io.actionoutbox.cdi.telemetry;
+
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
+import jakarta.enterprise.inject.spi.Extension;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds the health check where the server has MicroProfile Health. The server loads it; applications
+ * never call it.
+ */
+public class TelemetryExtension implements Extension {
+  private volatile @Nullable Figures figures;
+
+  void addHealthCheck(@Observes AfterBeanDiscovery event) {
+    if (OptionalApi.HEALTH.isPresent()) {
+      OutboxHealthCheck.register(event, this::reading);
+    }
+  }
+
+  /** A probe can come before the outbox starts and after it stops, and must not start it. */
+  void reportFrom(@Nullable Figures running) {
+    figures = running;
+  }
+
+  private Figures.Reading reading() {
+    Figures running = figures;
+    return running == null ? Figures.Reading.UNKNOWN : running.current();
+  }
+}
