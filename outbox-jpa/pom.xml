@@ -16,7 +16,7 @@
     <agroal.version>2.8</agroal.version>
     <flyway.version>11.14.1</flyway.version>
     <matrix>false</matrix>
-    <excluded.tests>matrix</excluded.tests>
+    <excludedGroups>matrix</excludedGroups>
   </properties>
 
   <dependencies>
@@ -192,7 +192,6 @@
         <configuration>
           <!-- No database under test is in the JVM's time zone. -->
           <argLine>-Duser.timezone=America/St_Johns -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
-          <excludedGroups>${excluded.tests}</excludedGroups>
           <systemPropertyVariables>
             <outbox.test.matrix>${matrix}</outbox.test.matrix>
             <ObjectStoreEnvironmentBean.objectStoreDir>${project.build.directory}/transactions</ObjectStoreEnvironmentBean.objectStoreDir>
@@ -210,7 +209,7 @@
       <id>matrix</id>
       <properties>
         <matrix>true</matrix>
-        <excluded.tests/>
+        <excludedGroups/>
       </properties>
     </profile>
   </profiles>

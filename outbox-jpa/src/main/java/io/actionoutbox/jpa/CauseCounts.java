@@ -14,10 +14,11 @@ record CauseCounts(Jdbc jdbc, Dialect dialect, String sink) {
     return read(
         List.of(
             Sql.of(
-                "select ? from ? where sink = ? order by sink desc, letters desc limit ?",
+                "select ? from ? where sink = ? ? limit ?",
                 COLUMNS,
                 dialect.via("outbox_cause", "outbox_cause_letters"),
                 sink,
+                dialect.orderBy("sink desc", "letters desc"),
                 limit)));
   }
 

@@ -1,54 +1,75 @@
 package io.actionoutbox.jpa;
 
 import io.actionoutbox.ops.DeadLetterReason;
+import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.DeadLetterQuery;
 import io.actionoutbox.spi.State;
+import io.actionoutbox.spi.Times;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The queries for the dead letters of a sink that match a filter. */
-record DeadLetters(Dialect dialect, String sink, DeadLetterQuery query) {
+/** The dead letters of a sink that match a filter. */
+record DeadLetters(Jdbc jdbc, Dialect dialect, String sink, DeadLetterQuery query) {
+  private static final int FEW = 1_000;
 
-  Sql newestBelow(long settledAt, long id, int limit) {
+  List<ActionRow> newestBelow(long settledAt, long id, int limit) {
     // One upper bound, so that the scan starts at the nearer of the two.
     Sql below =
         query.until() <= settledAt
             ? Sql.of("settled_at < ?", query.until())
             : dialect.below("settled_at", "id", settledAt, id);
-    return Sql.of(
-        """
-        select ? from ? where ? and settled_at >= ? and ? \
-        order by sink desc, state desc, settled_at desc, id desc limit ?""",
-        ActionRows.COLUMNS,
-        byTime(),
-        matches(),
-        query.since(),
-        below,
-        limit);
+    return jdbc.list(
+        Sql.of(
+            "select ? from ? where ? and settled_at >= ? and ? ? limit ?",
+            ActionRows.COLUMNS,
+            byTime(),
+            matches(),
+            query.since(),
+            below,
+            dialect.orderBy("sink desc, state desc", "settled_at desc, id desc"),
+            limit),
+        ActionRows::read);
   }
 
-  Sql inOrder(long after, long through, int limit) {
-    return Sql.of(
-        """
-        select ? from ? where ? and ? and lane_position > ? and lane_position <= ? \
-        order by sink, state, lane_position limit ?""",
-        ActionRows.COLUMNS,
-        dialect.via("outbox_action", "outbox_dead_order"),
-        matches(),
-        inPeriod(),
-        after,
-        through,
-        limit);
+  /** No index has a period in position order, so one with few letters is read whole and sorted. */
+  List<ActionRow> inOrder(long after, long through, int limit) {
+    if (query.since() > 0 || query.until() < Times.NEVER) {
+      List<ActionRow> letters = newestBelow(Times.NEVER, Long.MAX_VALUE, FEW);
+      if (letters.size() < FEW) {
+        return letters.stream()
+            .filter(
+                letter ->
+                    letter.progress().position() > after && letter.progress().position() <= through)
+            .sorted(Comparator.comparingLong(letter -> letter.progress().position()))
+            .limit(limit)
+            .toList();
+      }
+    }
+    return jdbc.list(
+        Sql.of(
+            "select ? from ? where ? and ? and lane_position > ? and lane_position <= ? ? limit ?",
+            ActionRows.COLUMNS,
+            dialect.via("outbox_action", "outbox_dead_order"),
+            matches(),
+            inPeriod(),
+            after,
+            through,
+            dialect.orderBy("sink, state", "lane_position"),
+            limit),
+        ActionRows::read);
   }
 
   /** The order is there only to choose the index. */
-  Sql count() {
-    return Sql.of(
-        "select count(*) from (select id from ? where ? and ? order by sink, state, settled_at, id) matches",
-        byTime(),
-        matches(),
-        inPeriod());
+  long count() {
+    return jdbc.number(
+        Sql.of(
+            "select count(*) from (select id from ? where ? and ? ?) matches",
+            byTime(),
+            matches(),
+            inPeriod(),
+            dialect.orderBy("sink, state", "settled_at, id")));
   }
 
   private Sql byTime() {

@@ -96,6 +96,12 @@ final class MySqlDialect extends Dialect {
     return Sql.of(column + " = ?", value);
   }
 
+  /** MariaDB sorts every match if a column of text that has one value is named. */
+  @Override
+  Sql orderBy(String fixed, String order) {
+    return Sql.of("order by " + order);
+  }
+
   /** A comparison of rows would not become a range of the index. */
   @Override
   Sql below(String major, String minor, long majorValue, long minorValue) {

@@ -146,6 +146,18 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
+  Sql perVersion(Jdbc jdbc, String sink, int highest, Function<Object, Sql> query) {
+    Sql version = Sql.of("versions.number");
+    return Sql.of(
+        """
+        with recursive versions (number) as (select ?::integer union all \
+        select (?) from versions where number > 0) select lanes.* from versions, lateral (?) lanes""",
+        highest,
+        versionBelow(sink, version),
+        query.apply(version));
+  }
+
+  @Override
   Sql heads(String sink, List<String> lanes, int perLane) {
     return Sql.of(
         "select head.* from unnest(?) wanted (name), lateral (?) head",

@@ -7,13 +7,13 @@ import io.actionoutbox.spi.Times;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
-/**
- * The fronts of a sink's queues. Each query sorts by all the columns of its index, the constant
- * ones too: H2 sorts in memory otherwise, and PostgreSQL could walk the primary key instead.
- */
-record Queues(Dialect dialect, String sink) {
+/** The fronts of a sink's queues, each read in the order of one index. */
+record Queues(Jdbc jdbc, Dialect dialect, String sink) {
 
-  /** {@code NEW} rows all have a {@code settled_at} of 0, so this is id order. */
+  /**
+   * In id order, as none has settled. Sorting by id alone would let PostgreSQL walk the whole
+   * table.
+   */
   Sql fresh(Sql columns, int limit) {
     return bySettling(columns, ActionRows.is(State.NEW), limit);
   }
@@ -25,37 +25,45 @@ record Queues(Dialect dialect, String sink) {
 
   Sql due(Sql columns, State state, long time, int limit) {
     return Sql.of(
-        "select ? from ? where sink = ? and ? and due_at <= ? order by sink, state, due_at, id limit ?",
+        "select ? from ? where sink = ? and ? and due_at <= ? ? limit ?",
         columns,
         dialect.via("outbox_action", "outbox_action_due"),
         sink,
         ActionRows.is(state),
         time,
+        dialect.orderBy("sink, state", "due_at, id"),
         limit);
   }
 
-  Sql dueLanes(Sql columns, Ability ability, long time, int limit) {
+  Sql dueLanes(Ability ability, long time, int limit) {
     return Sql.of(
-        """
-        select ? from ? where sink = ? and due_at <= ? and head_version <= ? and suspicion <= ? \
-        order by sink, due_at, turn limit ?""",
-        columns,
-        dialect.via("outbox_lane", "outbox_lane_due"),
-        sink,
-        time,
-        ability.version(),
-        ability.suspicion(),
+        "select * from (?) due order by due_at, turn limit ?",
+        duePerVersion(LaneRows.COLUMNS, ability, time, limit),
+        limit);
+  }
+
+  Sql lanesBelow(long dueAt, long turn, int limit) {
+    Sql below =
+        Sql.of(
+            "? ? limit ?",
+            dialect.below("due_at", "turn", dueAt, turn),
+            dialect.orderBy("sink desc, head_version desc", "due_at desc, turn desc"),
+            limit);
+    return Sql.of(
+        "select * from (?) below order by due_at desc, turn desc limit ?",
+        perVersion(LaneRows.COLUMNS, Integer.MAX_VALUE, below),
         limit);
   }
 
   /** The lower bound skips the lanes without a lease, which some databases sort first. */
   Sql expiredLanes(Sql columns, long time, int limit) {
     return Sql.of(
-        "select ? from ? where sink = ? and lease_expires_at between 0 and ? order by sink, lease_expires_at limit ?",
+        "select ? from ? where sink = ? and lease_expires_at between 0 and ? ? limit ?",
         columns,
         dialect.via("outbox_lane", "outbox_lane_lease"),
         sink,
         time,
+        dialect.orderBy("sink", "lease_expires_at"),
         limit);
   }
 
@@ -69,7 +77,8 @@ record Queues(Dialect dialect, String sink) {
         dialect.clock(),
         fresh(Sql.of("id"), 1),
         due(Sql.of("due_at"), State.SCHEDULED, ever, 1),
-        dueLanes(Sql.of("due_at"), ability, ever, 1),
+        Sql.of(
+            "select min(due_at) from (?) due", duePerVersion(Sql.of("due_at"), ability, ever, 1)),
         expiredLanes(Sql.of("lease_expires_at"), ever, 1),
         delivered(Sql.of("settled_at"), ever, 1),
         sink);
@@ -92,13 +101,43 @@ record Queues(Dialect dialect, String sink) {
     return row.wasNull() ? Times.NEVER : time;
   }
 
+  private Sql duePerVersion(Sql columns, Ability ability, long time, int limit) {
+    return perVersion(
+        columns,
+        ability.version(),
+        Sql.of(
+            "due_at <= ? and suspicion <= ? ? limit ?",
+            time,
+            ability.suspicion(),
+            dialect.orderBy("sink, head_version", "due_at, turn"),
+            limit));
+  }
+
+  /** Lanes are indexed by version first, so that an old node never walks those of newer ones. */
+  private Sql perVersion(Sql columns, int highest, Sql rest) {
+    Sql lanes = dialect.via("outbox_lane", "outbox_lane_due");
+    return dialect.perVersion(
+        jdbc,
+        sink,
+        highest,
+        version ->
+            Sql.of(
+                "select ? from ? where sink = ? and head_version = ? and ?",
+                columns,
+                lanes,
+                sink,
+                version,
+                rest));
+  }
+
   private Sql bySettling(Sql columns, Sql condition, int limit) {
     return Sql.of(
-        "select ? from ? where sink = ? and ? order by sink, state, settled_at, id limit ?",
+        "select ? from ? where sink = ? and ? ? limit ?",
         columns,
         dialect.via("outbox_action", "outbox_action_settled"),
         sink,
         condition,
+        dialect.orderBy("sink, state", "settled_at, id"),
         limit);
   }
 }

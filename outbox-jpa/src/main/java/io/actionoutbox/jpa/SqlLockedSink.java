@@ -89,8 +89,7 @@ final class SqlLockedSink extends SqlSinkReader implements LockedSink {
   @Override
   public List<ActionRow> deadLettersInOrder(
       DeadLetterQuery query, long after, long through, int limit) {
-    return jdbc.list(
-        new DeadLetters(dialect, sink, query).inOrder(after, through, limit), ActionRows::read);
+    return new DeadLetters(jdbc, dialect, sink, query).inOrder(after, through, limit);
   }
 
   @Override
@@ -148,7 +147,7 @@ final class SqlLockedSink extends SqlSinkReader implements LockedSink {
 
   @Override
   public List<LaneRow> dueLanes(Ability ability, long time, int limit) {
-    return jdbc.list(queues.dueLanes(LaneRows.COLUMNS, ability, time, limit), LaneRows::read);
+    return jdbc.list(queues.dueLanes(ability, time, limit), LaneRows::read);
   }
 
   @Override

@@ -40,15 +40,7 @@ final class SqlSinkInspector extends SqlSinkReader implements SinkInspector {
 
   @Override
   public List<LaneRow> lanesBelow(long dueAt, long turn, int limit) {
-    return jdbc.list(
-        Sql.of(
-            "select ? from ? where sink = ? and ? order by sink desc, due_at desc, turn desc limit ?",
-            LaneRows.COLUMNS,
-            dialect.via("outbox_lane", "outbox_lane_due"),
-            sink,
-            dialect.below("due_at", "turn", dueAt, turn),
-            limit),
-        LaneRows::read);
+    return jdbc.list(queues.lanesBelow(dueAt, turn, limit), LaneRows::read);
   }
 
   /**
@@ -74,12 +66,11 @@ final class SqlSinkInspector extends SqlSinkReader implements SinkInspector {
     for (State settled : List.of(State.DELIVERED, State.DEAD)) {
       parts.add(
           Sql.of(
-              """
-              ? and state = ? and (lane_hash, id) < (0, ?) order by action_key desc, sink desc, \
-              state desc, lane_hash desc, id desc limit ?""",
+              "? and state = ? and ? ? limit ?",
               withKey,
               ActionRows.code(settled),
-              id,
+              dialect.below("lane_hash", "id", 0, id),
+              dialect.orderBy("action_key desc, sink desc, state desc", "lane_hash desc, id desc"),
               limit));
     }
     return actions(jdbc.list(parts, row -> row.getLong(1))).stream()
@@ -88,33 +79,30 @@ final class SqlSinkInspector extends SqlSinkReader implements SinkInspector {
         .toList();
   }
 
-  /** Equality with the source would leave only the id to sort by, as the primary key does. */
+  /** With a plain "=", PostgreSQL would sort by id alone and could walk the primary key. */
   @Override
   public List<ActionRow> fromSource(String sourceId, long id, int limit) {
     return jdbc.list(
         Sql.of(
-            """
-            select ? from ? where source_id between ? and ? and sink = ? and id < ? \
-            order by source_id desc, sink desc, id desc limit ?""",
+            "select ? from ? where ? and sink = ? and id < ? ? limit ?",
             ActionRows.COLUMNS,
             dialect.via("outbox_action", "outbox_action_source"),
-            sourceId,
-            sourceId,
+            dialect.in("source_id", List.of(sourceId)),
             sink,
             id,
+            dialect.orderBy("source_id desc, sink desc", "id desc"),
             limit),
         ActionRows::read);
   }
 
   @Override
   public List<ActionRow> deadLetters(DeadLetterQuery query, long settledAt, long id, int limit) {
-    return jdbc.list(
-        new DeadLetters(dialect, sink, query).newestBelow(settledAt, id, limit), ActionRows::read);
+    return new DeadLetters(jdbc, dialect, sink, query).newestBelow(settledAt, id, limit);
   }
 
   @Override
   public long countDeadLetters(DeadLetterQuery query) {
-    return jdbc.number(new DeadLetters(dialect, sink, query).count());
+    return new DeadLetters(jdbc, dialect, sink, query).count();
   }
 
   @Override

@@ -21,7 +21,7 @@ abstract class SqlSinkReader implements SinkReader {
     this.jdbc = jdbc;
     this.dialect = dialect;
     this.sink = sink;
-    this.queues = new Queues(dialect, sink);
+    this.queues = new Queues(jdbc, dialect, sink);
   }
 
   @Override

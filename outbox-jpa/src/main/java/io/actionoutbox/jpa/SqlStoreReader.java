@@ -39,7 +39,7 @@ record SqlStoreReader(Jdbc jdbc, Dialect dialect) implements StoreReader {
     return Sql.join(
         " union all ",
         abilities.stream()
-            .map(ability -> new Queues(dialect, ability.sink()).outlook(ability))
+            .map(ability -> new Queues(jdbc, dialect, ability.sink()).outlook(ability))
             .toList());
   }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,14 @@ abstract class Statements {
   /** The condition that a pair of columns sorts before a pair of values. */
   Sql below(String major, String minor, long majorValue, long minorValue) {
     return Sql.of("(" + major + ", " + minor + ") < (?, ?)", majorValue, minorValue);
+  }
+
+  /**
+   * Sorts by an index, whose {@code fixed} first columns the query gives one value each. H2 reads
+   * in index order only if they are named.
+   */
+  Sql orderBy(String fixed, String order) {
+    return Sql.of("order by " + fixed + ", " + order);
   }
 
   /** A table, read through its primary key. */
@@ -124,6 +133,29 @@ abstract class Statements {
         filter("sink", sink));
   }
 
+  /**
+   * The rows of {@code query} for each handler version up to {@code highest} that heads a lane. The
+   * query is given the version as a number, or as the {@link Sql} of one.
+   */
+  Sql perVersion(Jdbc jdbc, String sink, int highest, Function<Object, Sql> query) {
+    List<Sql> queries = new ArrayList<>();
+    Optional<Integer> version = Optional.of(highest);
+    while (version.isPresent()) {
+      queries.add(query.apply(version.get()));
+      version = jdbc.first(versionBelow(sink, version.get()), row -> row.getInt(1));
+    }
+    return Sql.unionAll(queries);
+  }
+
+  final Sql versionBelow(String sink, Object version) {
+    return Sql.of(
+        "select head_version from ? where sink = ? and head_version < ? ? limit 1",
+        via("outbox_lane", "outbox_lane_due"),
+        sink,
+        version,
+        orderBy("sink desc", "head_version desc"));
+  }
+
   Sql heads(String sink, List<String> lanes, int perLane) {
     return Sql.unionAll(lanes.stream().map(lane -> head(sink, lane, perLane)).toList());
   }
@@ -131,13 +163,12 @@ abstract class Statements {
   /** {@code lane} is a name, or the {@link Sql} of one. */
   final Sql head(String sink, Object lane, int limit) {
     return Sql.of(
-        """
-        select ? from ? where lane = ? and sink = ? and queue_position >= 0 \
-        order by lane, sink, queue_position limit ?""",
+        "select ? from ? where lane = ? and sink = ? and queue_position >= 0 ? limit ?",
         ActionRows.COLUMNS,
         via("outbox_action", "outbox_action_queue"),
         lane,
         sink,
+        orderBy("lane, sink", "queue_position"),
         limit);
   }
 

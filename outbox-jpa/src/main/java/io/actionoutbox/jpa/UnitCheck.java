@@ -117,7 +117,7 @@ record UnitCheck(
 
   private boolean checkRolledBack(Jdbc jdbc, String sink) {
     List<Long> left =
-        jdbc.list(new Queues(dialect, sink).fresh(Sql.of("id"), 1), row -> row.getLong(1));
+        jdbc.list(new Queues(jdbc, dialect, sink).fresh(Sql.of("id"), 1), row -> row.getLong(1));
     if (left.isEmpty()) {
       return true;
     }

@@ -56,7 +56,7 @@ create table if not exists outbox_lane (
   lease_recorded integer,
   lease_sole_suspect boolean,
   primary key (lane, sink),
-  index outbox_lane_due (sink, due_at, turn),
+  index outbox_lane_due (sink, head_version, due_at, turn),
   index outbox_lane_lease (sink, lease_expires_at)
 ) engine = InnoDB row_format = dynamic character set utf8mb4 collate utf8mb4_nopad_bin;
 

@@ -91,7 +91,7 @@ create table if not exists outbox_lane (
   primary key (lane, sink)
 );
 
-create index if not exists outbox_lane_due on outbox_lane (sink, due_at, turn);
+create index if not exists outbox_lane_due on outbox_lane (sink, head_version, due_at, turn);
 
 create index if not exists outbox_lane_lease on outbox_lane (sink, lease_expires_at) where lease_expires_at is not null;
 

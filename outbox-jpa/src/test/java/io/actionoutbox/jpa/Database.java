@@ -9,6 +9,8 @@ import java.util.function.Function;
 
 /** A database that one test owns, seen from outside the store. */
 record Database(Server server, String name, String url, Runnable drop) implements AutoCloseable {
+  static final List<String> ROW_TABLES =
+      List.of("outbox_action", "outbox_lane", "outbox_sink", "outbox_failure", "outbox_cause");
 
   /** The same database with more on its URL. */
   Database with(String suffix) {

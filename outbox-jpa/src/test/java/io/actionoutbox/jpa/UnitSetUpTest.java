@@ -71,10 +71,7 @@ class UnitSetUpTest extends DatabaseTest {
 
     JpaStore after = deploy(unit).open();
 
-    assertThat(
-            List.of(
-                "outbox_action", "outbox_lane", "outbox_sink", "outbox_failure", "outbox_cause"))
-        .allMatch(table -> database.count(table) == 0);
+    assertThat(Database.ROW_TABLES).allMatch(table -> database.count(table) == 0);
     assertStoresExactly(after);
   }
 

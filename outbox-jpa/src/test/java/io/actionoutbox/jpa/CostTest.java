@@ -1,0 +1,156 @@
+package io.actionoutbox.jpa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.KeyScope;
+import io.actionoutbox.spi.LockedSink;
+import io.actionoutbox.spi.Producer;
+import io.actionoutbox.spi.SinkInspector;
+import io.actionoutbox.spi.Times;
+import java.sql.Connection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The work of an operation follows the rows that it is about, by the database's own count. */
+class CostTest extends DatabaseTest {
+  private static final int PILE = Integer.getInteger("outbox.test.pile", 12_000);
+
+  private static final Sql POSTGRES_PAGES =
+      Sql.of(
+          "select sum(pg_stat_get_xact_blocks_fetched(oid)) from pg_class where relname like 'outbox%'");
+
+  private final Map<String, Long> costs = new LinkedHashMap<>();
+
+  static Stream<Server> remote() {
+    return Stack.remote().stream().map(Stack::server).distinct();
+  }
+
+  @ParameterizedTest
+  @MethodSource("remote")
+  void noOperationWalksABacklogWhateverTheStatisticsSay(Server server) {
+    JpaStore store = start(unit(new Stack(server, Orm.HIBERNATE)).connections(1));
+    if (server.isPostgres()) {
+      Database.ROW_TABLES.forEach(
+          table -> database.execute("alter table " + table + " set (autovacuum_enabled = false)"));
+    }
+    analyse();
+    // By now the one connection has cached plans that were made for empty tables.
+    for (int round = 0; round < (server.isPostgres() ? 12 : 1); round++) {
+      measureEverything(store, "empty");
+    }
+    costs.clear();
+    database.execute("delete from outbox_cause");
+
+    Backlog.load(database, server.isEmulated() ? 2_000 : PILE);
+    measureEverything(store, "analysed empty");
+    analyse();
+    measureEverything(store, "analysed full");
+
+    // Pages on PostgreSQL and rows elsewhere. A walk of one pile is several times either bound.
+    long bound = server.isPostgres() ? 75 : 400;
+    assertThat(costs.values()).anyMatch(cost -> cost > 0);
+    assertThat(costs.entrySet()).filteredOn(cost -> cost.getValue() > bound).isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void aThousandActionsAreAdmittedInAFewStatementsAndOneCommit(Stack stack) {
+    JpaStore store = start(unit(stack));
+    Jta.run(() -> store.producer(SINK).insert(Actions.numbered(1_000)));
+
+    List<String> calls = Wire.record(() -> store.locked(SINK, CostTest::admitAll));
+
+    assertThat(calls)
+        .containsOnlyOnce("commit")
+        .hasSizeLessThanOrEqualTo(stack.server().isPostgres() ? 10 : 30);
+    assertThat(database.count("outbox_lane")).isEqualTo(1_000);
+  }
+
+  private static List<ActionRow> admitAll(LockedSink sink) {
+    List<ActionRow> actions = sink.newActions(1_000);
+    sink.holders(
+        KeyScope.STORED, actions.stream().map(action -> new KeyProbe(action.key(), "")).toList());
+    sink.updateActions(actions.stream().map(Actions::queued).toList());
+    sink.insertLanes(
+        actions.stream().map(action -> Actions.lane(action.lane(), action.id())).toList());
+    return sink.heads(actions.stream().map(ActionRow::lane).toList(), 1);
+  }
+
+  private void measureEverything(JpaStore store, String phase) {
+    Map<String, Consumer<LockedSink>> passes = Workload.ofPasses();
+    Map<String, Consumer<SinkInspector>> operators = Workload.ofOperators();
+    if (database.server().isPostgres()) {
+      Workload.filters()
+          .forEach(
+              (name, filter) -> {
+                passes.put(
+                    "in order by " + name,
+                    sink -> sink.deadLettersInOrder(filter, 0, Times.NEVER, 3));
+                operators.put(
+                    "page by " + name,
+                    sink -> sink.deadLetters(filter, Times.NEVER, Long.MAX_VALUE, 3));
+                if (name.startsWith("rare")) {
+                  operators.put("count by " + name, sink -> sink.countDeadLetters(filter));
+                }
+              });
+    }
+    passes.forEach(
+        (name, work) ->
+            costs.put(
+                phase + ": " + name,
+                store.locked(
+                    SINK, sink -> cost(((SqlSinkReader) sink).jdbc, () -> work.accept(sink)))));
+    operators.forEach(
+        (name, work) ->
+            costs.put(
+                phase + ": " + name,
+                store.read(
+                    reader ->
+                        cost(
+                            ((SqlStoreReader) reader).jdbc(),
+                            () -> work.accept(reader.sink(SINK))))));
+    Workload.ofProducers()
+        .forEach(
+            (name, work) ->
+                costs.put(
+                    phase + ": " + name, Jta.inTransaction(() -> producersCost(store, work))));
+  }
+
+  private long producersCost(JpaStore store, Consumer<Producer> work) {
+    return Checked.get(
+        () -> {
+          try (Connection connection = application.pool.getConnection()) {
+            return cost(new Jdbc(connection, "measure"), () -> work.accept(store.producer(SINK)));
+          }
+        });
+  }
+
+  private long cost(Jdbc jdbc, Runnable work) {
+    long before = workDone(jdbc);
+    work.run();
+    return workDone(jdbc) - before;
+  }
+
+  private long workDone(Jdbc jdbc) {
+    if (database.server().isPostgres()) {
+      return jdbc.number(POSTGRES_PAGES);
+    }
+    Sql rowsRead =
+        Sql.of(
+            "show session status where variable_name like 'Handler_read%' or variable_name = 'Handler_icp_attempts'");
+    return jdbc.list(rowsRead, row -> row.getLong(2)).stream().mapToLong(Long::longValue).sum();
+  }
+
+  private void analyse() {
+    database.execute(
+        (database.server().isPostgres() ? "analyze " : "analyze table ")
+            + String.join(", ", Database.ROW_TABLES));
+  }
+}
