@@ -30,8 +30,8 @@ final class Attempt<R> implements Runnable {
     }
   }
 
-  boolean hasFailed() {
-    return failure != null;
+  @Nullable Throwable failure() {
+    return failure;
   }
 
   @SuppressWarnings("NullAway") // The result is null only if the work returned null.

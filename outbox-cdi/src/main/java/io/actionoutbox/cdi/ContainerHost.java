@@ -2,16 +2,19 @@ package io.actionoutbox.cdi;
 
 import io.actionoutbox.engine.Host;
 import jakarta.enterprise.concurrent.ManagedExecutors;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's threads and ticks, once {@link OutboxTimer} has supplied them. */
 final class ContainerHost implements Host {
   private final Waker waker = new Waker();
+  private final CountDownLatch stop = new CountDownLatch(1);
   private final Runnable startTimer;
   private volatile @Nullable Workers workers;
-  private volatile boolean stopping;
 
   ContainerHost(Runnable startTimer) {
     this.startTimer = startTimer;
@@ -19,7 +22,7 @@ final class ContainerHost implements Host {
 
   /** Call it on a thread with no caller identity: every worker descends from that thread. */
   synchronized void start(ThreadFactory threads, Runnable tick) {
-    if (!stopping) {
+    if (!isStopping()) {
       workers = new Workers(threads);
       waker.start(threads, tick);
     }
@@ -44,15 +47,20 @@ final class ContainerHost implements Host {
 
   @Override
   public boolean isStoppingThread() {
-    return stopping || ManagedExecutors.isCurrentThreadShutdown();
+    return isStopping() || ManagedExecutors.isCurrentThreadShutdown();
   }
 
   boolean isStopping() {
-    return stopping;
+    return stop.getCount() == 0;
+  }
+
+  /** Returns when the outbox begins to stop, or after the limit. */
+  void awaitStop(Duration limit) throws InterruptedException {
+    stop.await(limit.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   synchronized void stopTicks() {
-    stopping = true;
+    stop.countDown();
     waker.stop();
   }
 

@@ -6,13 +6,27 @@ import jakarta.transaction.SystemException;
 import jakarta.transaction.UserTransaction;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each handler call a request of its own, and leaves the worker thread as it was. */
 final class HandlerCalls {
-  private final Boundaries boundaries;
+  /** What the specification, WildFly and Liberty throw for a call to an EJB that has stopped. */
+  private static final Set<String> STOPPED_EJB =
+      Set.of("NoSuchEJBException", "EJBComponentUnavailableException", "EJBStoppedException");
 
-  HandlerCalls(Boundaries boundaries) {
+  private static final Duration WAIT_FOR_UNDEPLOY = Duration.ofSeconds(5);
+  private static final int CAUSES_SEARCHED = 20;
+
+  private final Boundaries boundaries;
+  private final ContainerHost host;
+
+  HandlerCalls(Boundaries boundaries, ContainerHost host) {
     this.boundaries = boundaries;
+    this.host = host;
   }
 
   <T> ActionHandler<T> of(HandlerBean handler) {
@@ -33,6 +47,10 @@ final class HandlerCalls {
     Attempt<R> attempt = new Attempt<>(work);
     attempt.run();
     boolean leftOpen = resetTransaction();
+    if (metAStoppedEjb(attempt.failure())) {
+      // Other EJBs may stop before the timer does. Once it follows, no attempt is spent.
+      host.awaitStop(WAIT_FOR_UNDEPLOY);
+    }
     R outcome = attempt.get();
     if (leftOpen) {
       throw new IllegalStateException(
@@ -41,6 +59,13 @@ final class HandlerCalls {
               + " the UserTransaction before returning.");
     }
     return outcome;
+  }
+
+  private static boolean metAStoppedEjb(@Nullable Throwable failure) {
+    return failure != null
+        && Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+            .limit(CAUSES_SEARCHED)
+            .anyMatch(cause -> STOPPED_EJB.contains(cause.getClass().getSimpleName()));
   }
 
   private boolean resetTransaction() throws SystemException {

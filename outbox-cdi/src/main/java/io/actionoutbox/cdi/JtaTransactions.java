@@ -30,12 +30,13 @@ final class JtaTransactions implements Transactions {
           () -> {
             afterCompletion(registry, outcome::set);
             attempt.run();
-            if (attempt.hasFailed() && registry.getTransactionStatus() == Status.STATUS_ACTIVE) {
+            if (attempt.failure() != null
+                && registry.getTransactionStatus() == Status.STATUS_ACTIVE) {
               registry.setRollbackOnly();
             }
           });
     } catch (Exception e) { // WildFly's interceptor throws checked exceptions too.
-      if (!attempt.hasFailed()) {
+      if (attempt.failure() == null) {
         throw new OutboxUnavailableException(OPERATION, e.toString(), e);
       }
     }

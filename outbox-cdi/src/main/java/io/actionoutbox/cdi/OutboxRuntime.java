@@ -65,7 +65,7 @@ final class OutboxRuntime {
   private Running start(Boundaries boundaries) {
     // Not under the lock: a producer may wait for a singleton that is waiting for the outbox.
     SettingSource source = SettingSource.of(catalog.classLoaders());
-    HandlerCalls calls = new HandlerCalls(boundaries);
+    HandlerCalls calls = new HandlerCalls(boundaries, host);
     Plan plan = new Plan(catalog, beans, source, calls);
     try {
       return startOnce(plan, boundaries, telemetry(calls));

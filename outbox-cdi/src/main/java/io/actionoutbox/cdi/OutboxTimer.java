@@ -5,6 +5,7 @@ import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
 import jakarta.annotation.security.PermitAll;
 import jakarta.ejb.AccessTimeout;
+import jakarta.ejb.EJBException;
 import jakarta.ejb.Lock;
 import jakarta.ejb.LockType;
 import jakarta.ejb.SessionContext;
@@ -85,7 +86,12 @@ public class OutboxTimer {
       waker.wake();
     } else if (alarms.needsTimer(now, due)) {
       long millis = wait.minusNanos(1).toMillis() + 1;
-      context.getTimerService().createSingleActionTimer(millis, new TimerConfig(due, false));
+      try {
+        context.getTimerService().createSingleActionTimer(millis, new TimerConfig(due, false));
+      } catch (EJBException | IllegalStateException e) {
+        // Servers stop their timers before the application. The waker ticks in their place.
+        LOG.log(Level.DEBUG, "The server refused a timer", e);
+      }
     }
   }
 

@@ -229,7 +229,7 @@ class PlanTest {
                 discovery.catalog,
                 container.getBeanManager(),
                 Fixtures.file(settings),
-                new HandlerCalls(new Boundaries()))) {
+                new HandlerCalls(new Boundaries(), new ContainerHost(() -> {})))) {
       return plan;
     }
   }
