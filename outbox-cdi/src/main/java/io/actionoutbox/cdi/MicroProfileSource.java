@@ -5,9 +5,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.eclipse.microprofile.config.ConfigValue;
+import org.eclipse.microprofile.config.spi.ConfigSource;
 
 /**
  * Settings from MicroProfile Config.
@@ -15,6 +20,7 @@ import org.eclipse.microprofile.config.ConfigValue;
  * @param configs one, except in an EAR, whose modules each have their own
  */
 record MicroProfileSource(List<Config> configs, Set<String> variables) implements SettingSource {
+  private static final Pattern PROFILE = Pattern.compile("^%[^.]+\\.");
 
   static List<Config> configsOf(Collection<ClassLoader> loaders) {
     return loaders.stream().map(ConfigProvider::getConfig).toList();
@@ -49,24 +55,23 @@ record MicroProfileSource(List<Config> configs, Set<String> variables) implement
 
   @Override
   public Set<String> ownKeys() {
-    Set<String> keys = new HashSet<>();
-    for (Config config : configs) {
-      config
-          .getConfigSources()
-          .forEach(
-              source -> {
-                if (source.getName().contains("microprofile-config")) {
-                  keys.addAll(source.getPropertyNames());
-                }
-              });
-    }
-    return keys;
+    return keysIn(source -> source.getName().contains("microprofile-config"));
   }
 
   @Override
   public Set<String> allKeys() {
-    Set<String> keys = new HashSet<>();
-    configs.forEach(config -> config.getPropertyNames().forEach(keys::add));
-    return keys;
+    return keysIn(source -> true);
+  }
+
+  /**
+   * Asks each source, since SmallRye's own list of names breaks if two threads build it at once.
+   */
+  private Set<String> keysIn(Predicate<ConfigSource> wanted) {
+    return configs.stream()
+        .flatMap(config -> StreamSupport.stream(config.getConfigSources().spliterator(), false))
+        .filter(wanted)
+        .flatMap(source -> source.getPropertyNames().stream())
+        .map(key -> PROFILE.matcher(key).replaceFirst(""))
+        .collect(Collectors.toSet());
   }
 }

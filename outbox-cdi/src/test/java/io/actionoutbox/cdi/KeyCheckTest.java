@@ -65,6 +65,12 @@ class KeyCheckTest {
   }
 
   @Test
+  void theKeysOfProfilesAreCheckedToo() {
+    assertThat(check(file(Map.of("%test.outbox.lease", "PT1S", "%live.outbox.worker", "1"))))
+        .contains("Fix this", "Write outbox.workers.");
+  }
+
+  @Test
   void anUnknownKeyIsRefusedWithTheKnownOnes() {
     assertThat(check(file(Map.of("outbox.threads", "4"))))
         .contains("no setting outbox.threads", "workers", "retry.jitter");
