@@ -2,11 +2,14 @@ package io.actionoutbox.conformance;
 
 import static io.actionoutbox.LaneOrder.DUE_FIRST;
 import static io.actionoutbox.LaneOrder.HALT_ON_DEAD_LETTER;
+import static io.actionoutbox.LaneOrder.STRICT;
+import static io.actionoutbox.Outcome.snooze;
 import static io.actionoutbox.conformance.Job.job;
 import static io.actionoutbox.conformance.Job.sink;
 import static io.actionoutbox.conformance.Job.trigger;
 import static io.actionoutbox.ops.ChangeResult.DONE;
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -189,5 +192,20 @@ abstract class LaneTopic extends Topic {
     node.run();
     assertCalls("a1", "a2");
     assertAllSettled(node);
+  }
+
+  @Test
+  void aChangeOfLaneOrderCutsNoWaitShort() {
+    Node before = start(DUE_FIRST);
+    Node after = start(STRICT);
+    after.warmUp();
+    receiver.answer("a1", FAILURE);
+    receiver.answer("a2", snooze(ofHours(1)));
+    before.enqueue("a1");
+    before.run();
+    after.enqueue("a2");
+    after.run();
+    after.runAfter(BACKOFF);
+    assertCalls("a1", "a2", "a1");
   }
 }

@@ -77,9 +77,12 @@ abstract class TransactionTopic extends Topic {
     OpenTransaction open = rig.begin();
     open.enqueue(node, job("a1"));
 
-    node.run();
+    if (rig.fixture.allowsConcurrentWriters()) {
+      node.run();
+      assertThat(stored(node, "a1")).isEmpty();
+    }
+    assertThat(node.host.takeWake()).as("woken before the commit").isFalse();
     assertCalls();
-    assertThat(stored(node, "a1")).isEmpty();
 
     open.commit();
     node.run();
