@@ -26,9 +26,11 @@
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.checks>
     <nullaway.checks>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.inject.Inject,jakarta.annotation.Resource,jakarta.ejb.EJB,jakarta.persistence.PersistenceContext,jakarta.ws.rs.core.Context</nullaway.checks>
 
+    <agroal.version>2.8</agroal.version>
     <h2.version>2.3.232</h2.version>
     <hibernate.version>6.6.53.Final</hibernate.version>
     <jackson.version>2.20.1</jackson.version>
+    <narayana.version>7.2.2.Final</narayana.version>
     <postgresql.version>42.7.15</postgresql.version>
   </properties>
 
@@ -224,6 +226,14 @@
   </build>
 
   <profiles>
+    <!-- Runs outbox-it/bench instead of the tests. -->
+    <profile>
+      <id>bench</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
     <profile>
       <id>quick</id>
       <activation>

@@ -13,7 +13,6 @@
   <name>Action Outbox: JPA store</name>
 
   <properties>
-    <agroal.version>2.8</agroal.version>
     <flyway.version>11.14.1</flyway.version>
     <matrix>false</matrix>
     <excludedGroups>matrix</excludedGroups>
@@ -68,7 +67,7 @@
     <dependency>
       <groupId>org.jboss.narayana.jta</groupId>
       <artifactId>narayana-jta</artifactId>
-      <version>7.2.2.Final</version>
+      <version>${narayana.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
