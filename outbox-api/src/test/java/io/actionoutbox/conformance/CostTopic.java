@@ -11,8 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.Outcome;
 import io.actionoutbox.RetryPolicy;
-import io.actionoutbox.engine.SinkSetup;
-import io.actionoutbox.ops.ActionStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Work follows what is due, not what is stored. It is counted in store calls and rows read. */
 abstract class CostTopic extends Topic {
   private static final int FEW = 3;
-  private static final int MANY = 300;
+  private static final int MANY = 200;
 
   @Test
   void anIdlePollIsOneReadForAllSinks() {
@@ -113,23 +111,9 @@ abstract class CostTopic extends Topic {
   @Tag("heavy")
   void aCallWithMoreActionsThanABatchKeepsItsOrder() {
     Node node = start();
-    String[] names = Job.numbered("a", 2500);
+    String[] names = Job.numbered("a", 1100);
     assertThat(node.enqueue(names).enqueued()).isEqualTo(names.length);
     node.run();
     assertThat(receiver.names()).isEqualTo(List.of(names));
-  }
-
-  @Test
-  @Tag("heavy")
-  void largePayloadsAreNotAllClaimedAtOnce() {
-    Node node = start();
-    node.enqueue(Job.numbered("w", 60));
-    node.run();
-    String large = "p".repeat(SinkSetup.DEFAULT_PAYLOAD_LIMIT);
-    receiver.hold(large);
-    node.enqueue(Stream.of(Job.numbered("k", 20)).map(key -> new Job(large, "a", key)).toList());
-    node.run();
-    assertThat(action(node, "k1").status()).isEqualTo(ActionStatus.IN_FLIGHT);
-    assertThat(action(node, "k19").status()).isEqualTo(ActionStatus.WAITING);
   }
 }

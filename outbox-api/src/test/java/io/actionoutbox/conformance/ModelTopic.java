@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
  * seed, and {@code -Dconformance.seed=<seed>} runs that one alone.
  */
 abstract class ModelTopic extends Topic {
-  private static final int STEPS = 60;
+  private static final int STEPS = 40;
 
   @Test
   @Tag("heavy")

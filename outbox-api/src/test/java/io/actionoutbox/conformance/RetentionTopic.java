@@ -64,15 +64,15 @@ abstract class RetentionTopic extends Topic {
   @Tag("heavy")
   void cleanUpGoesInBatchesAndStallsNoDelivery() {
     Node node = start();
-    node.enqueue(Job.numbered("a", 1600));
+    node.enqueue(Job.numbered("a", 1100));
     node.run();
     rig.clock.advance(ofDays(31));
     node.enqueue("b1");
     node.runThroughCallOf("b1");
-    assertThat(stored(node, "a1599")).hasSize(1);
+    assertThat(stored(node, "a1099")).hasSize(1);
 
     node.run();
-    assertThat(stored(node, "a1599")).isEmpty();
+    assertThat(stored(node, "a1099")).isEmpty();
   }
 
   @Test

@@ -7,7 +7,6 @@ import static io.actionoutbox.conformance.Job.sink;
 import static io.actionoutbox.ops.DeadLetterReason.ATTEMPTS_EXHAUSTED;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,10 +16,9 @@ import io.actionoutbox.ops.ActionInfo;
 import io.actionoutbox.ops.ActionStatus;
 import io.actionoutbox.ops.Failure;
 import io.actionoutbox.ops.SinkStatus.Totals;
-import java.time.Duration;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Progress;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -113,28 +111,27 @@ abstract class RetryTopic extends Topic {
   }
 
   @Test
-  @Tag("heavy")
-  void overAThousandAttemptsOverflowNothing() {
-    Node node = start(sink().retry(RetryPolicy.of(1030, ofMillis(1), 2, ofHours(1))));
-    receiver.usually(call -> call.attempt() < 1027 ? retryAfter(Duration.ZERO, "soon") : FAILURE);
+  void anAttemptCountBeyondSixteenBitsIsStoredAndOverflowsNoBackoff() {
+    Node node = start(sink().retry(RetryPolicy.of(100_000, BACKOFF, 2, ofHours(1))));
+    receiver.usually(call -> FAILURE);
     node.enqueue("a1");
     node.run();
-    assertThat(action(node, "a1"))
-        .returns(1027, ActionInfo::attempts)
-        .returns(rig.clock.now().plus(ofHours(1)), ActionInfo::dueAt);
-  }
+    rig.store.locked(
+        Job.SINK,
+        sink -> {
+          ActionRow head = sink.heads(List.of("a"), 1).get(0);
+          Progress now = head.progress();
+          var worn =
+              new Progress(
+                  now.state(), now.position(), now.dueAt(), 70_000, true, 0, 0, null, 0, null);
+          sink.updateActions(List.of(head.with(worn)));
+          return worn;
+        });
 
-  @Test
-  @Tag("heavy")
-  void overAThousandSnoozesSpendNothing() {
-    Node node = start();
-    var snoozes = new AtomicInteger();
-    receiver.usually(call -> snoozes.incrementAndGet() > 1001 ? FAILURE : snooze(Duration.ZERO));
-    node.enqueue("a1");
-    node.run();
-    assertThat(receiver.calls()).hasSize(1002);
-    assertThat(action(node, "a1"))
-        .returns(1, ActionInfo::attempts)
-        .returns(rig.clock.now().plus(BACKOFF), ActionInfo::dueAt);
+    node.runAfter(BACKOFF);
+    assertThat(action(node, "a1").dueAt()).isEqualTo(rig.clock.now().plus(ofHours(1)));
+    assertThat(detail(node, "a1").failures())
+        .extracting(Failure::attempt)
+        .containsExactly(1, 70_001);
   }
 }

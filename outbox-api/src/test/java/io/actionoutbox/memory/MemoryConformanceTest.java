@@ -1,9 +1,9 @@
 package io.actionoutbox.memory;
 
-import io.actionoutbox.conformance.ConformanceSuite;
+import io.actionoutbox.conformance.EnduranceSuite;
 import io.actionoutbox.conformance.StoreFixture;
 
-class MemoryConformanceTest extends ConformanceSuite {
+class MemoryConformanceTest extends EnduranceSuite {
   @Override
   protected StoreFixture fixture() {
     return new MemoryFixture();

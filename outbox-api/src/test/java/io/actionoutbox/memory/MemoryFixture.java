@@ -42,6 +42,6 @@ final class MemoryFixture implements StoreFixture {
 
   @Override
   public int randomHistories() {
-    return 90;
+    return 120;
   }
 }
