@@ -65,7 +65,7 @@ async function poll() {
   setTimeout(poll, POLL_MILLIS);
 }
 
-connect('sign-up', 'customers', () => 'Committed the customer and the mail.');
+connect('sign-up', 'customers', () => 'Committed. A new address gets its mail.');
 connect('order', 'orders', () => 'Committed the order and the call.');
 connect('edit', 'prices', times => times === 1 ? 'Committed one edit.' : `Committed ${times} edits.`);
 poll();

@@ -53,12 +53,11 @@ class ShopIT {
   void signingUpSendsOneMailWithTheNameAsTyped() throws Exception {
     String name = "Zoë <b>&</b> 🫖";
     commit("customers", "email=+zoe%40example.org+&name=" + URLEncoder.encode(name, UTF_8));
+    commit("customers", "email=Zoe%40example.org&name=Again");
 
-    eventually()
-        .untilAsserted(
-            () ->
-                assertThat(outside("mails", m -> m.getString("to") + " " + m.getString("subject")))
-                    .containsExactly("zoe@example.org Welcome, " + name));
+    eventually().until(() -> backlog("shop.welcome") == 0);
+    assertThat(outside("mails", m -> m.getString("to") + " " + m.getString("subject")))
+        .containsExactly("zoe@example.org Welcome, " + name);
   }
 
   @Test

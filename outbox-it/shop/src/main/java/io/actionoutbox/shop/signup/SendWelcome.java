@@ -15,6 +15,7 @@ import jakarta.mail.SendFailedException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
 import jakarta.mail.internet.MimeMessage;
+import java.util.Locale;
 import java.util.Properties;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
@@ -30,13 +31,13 @@ public class SendWelcome implements ActionHandler<Welcome> {
   @ConfigProperty(name = "shop.smtp.port")
   String port;
 
-  /** By default a key runs once, and failures are retried for several hours. */
+  /** By default a repeated key is dropped for 30 days, and failures are retried for hours. */
   @Produces
   static ActionSink<Welcome> sink() {
     return ActionSink.named("shop.welcome", JsonbCodec.of(Welcome.class))
         .from("customerId", Welcome::customerId)
         .handler("shop.send-welcome", 1)
-        .idempotencyKey(welcome -> "welcome/" + welcome.customerId())
+        .idempotencyKey(welcome -> "welcome/" + welcome.email().toLowerCase(Locale.ROOT))
         .build();
   }
 

@@ -1,4 +1,4 @@
-/** One welcome mail for each customer. */
+/** One welcome mail for each address. */
 @NullMarked
 package io.actionoutbox.shop.signup;
 
