@@ -116,7 +116,6 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <excludedGroups>${excluded.tags}</excludedGroups>
           <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <outbox.test.matrix>${outbox.test.matrix}</outbox.test.matrix>
@@ -139,7 +138,7 @@
     <profile>
       <id>matrix</id>
       <properties>
-        <excluded.tags/>
+        <excluded.tags>none</excluded.tags>
         <outbox.test.matrix>true</outbox.test.matrix>
       </properties>
     </profile>
@@ -160,6 +159,9 @@
                 <goals>
                   <goal>integration-test</goal>
                 </goals>
+                <configuration>
+                  <excludedGroups>${excluded.tags},not-${variant}</excludedGroups>
+                </configuration>
               </execution>
             </executions>
           </plugin>
@@ -184,6 +186,7 @@
                   <goal>integration-test</goal>
                 </goals>
                 <configuration>
+                  <excludedGroups>${excluded.tags},not-wildfly</excludedGroups>
                   <reportsDirectory>${project.build.directory}/failsafe-reports/wildfly</reportsDirectory>
                   <systemPropertyVariables>
                     <variant>wildfly</variant>
@@ -196,6 +199,7 @@
                   <goal>integration-test</goal>
                 </goals>
                 <configuration>
+                  <excludedGroups>${excluded.tags},not-liberty-eclipselink</excludedGroups>
                   <reportsDirectory>${project.build.directory}/failsafe-reports/liberty-eclipselink</reportsDirectory>
                   <systemPropertyVariables>
                     <variant>liberty-eclipselink</variant>
@@ -208,6 +212,7 @@
                   <goal>integration-test</goal>
                 </goals>
                 <configuration>
+                  <excludedGroups>${excluded.tags},not-liberty-hibernate</excludedGroups>
                   <reportsDirectory>${project.build.directory}/failsafe-reports/liberty-hibernate</reportsDirectory>
                   <systemPropertyVariables>
                     <variant>liberty-hibernate</variant>

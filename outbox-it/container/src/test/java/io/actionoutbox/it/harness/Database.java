@@ -24,10 +24,11 @@ public enum Database {
   SQLITE,
   /** A database that the library does not support. It lives inside the server. */
   HSQLDB,
-  /** Only under -Pmatrix: tag its tests "matrix". */
+  /** This and the rest exist only under -Pmatrix: tag their tests "matrix". */
   MARIADB,
-  /** Only under -Pmatrix: tag its tests "matrix". */
-  MYSQL;
+  MARIADB_XA,
+  MYSQL,
+  MYSQL_XA;
 
   /** The name for persistence.xml and {@code InitialContext}, the same on both servers. */
   public String jndiName() {
@@ -73,11 +74,17 @@ public enum Database {
     }
   }
 
+  /** Drops every table everywhere. For client-side tests. */
+  public static void cleanAll() {
+    available().forEach(Databases::clean);
+  }
+
   static List<Database> available() {
     return Arrays.stream(values()).filter(database -> database.url() != null).toList();
   }
 
-  DataSourceSpec dataSource() {
+  /** For a client-side test that starts a server of its own. */
+  public DataSourceSpec dataSource() {
     return new DataSourceSpec(jndiName(), url(), name().endsWith("_XA"));
   }
 

@@ -22,7 +22,9 @@ final class Databases implements AutoCloseable {
     if (MATRIX) {
       postgresUrl = givenUrl("postgresql");
       create(Database.MARIADB, givenUrl("mariadb"));
+      create(Database.MARIADB_XA, givenUrl("mariadb"));
       create(Database.MYSQL, givenUrl("mysql"));
+      create(Database.MYSQL_XA, givenUrl("mysql"));
     } else {
       postgres = new LocalPostgres();
       postgresUrl = postgres.url();
@@ -48,11 +50,7 @@ final class Databases implements AutoCloseable {
     Database.HSQLDB.locateAt("jdbc:hsqldb:mem:unsupported");
   }
 
-  static void cleanAll() {
-    Database.available().forEach(Databases::clean);
-  }
-
-  private static void clean(Database database) {
+  static void clean(Database database) {
     switch (database) {
       case POSTGRESQL, POSTGRESQL_XA -> {
         drop(
@@ -67,7 +65,7 @@ final class Databases implements AutoCloseable {
               database,
               "DROP TABLE %s",
               "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
-      case MARIADB, MYSQL -> {
+      case MARIADB, MARIADB_XA, MYSQL, MYSQL_XA -> {
         List<String> tables = database.query("SHOW TABLES");
         if (!tables.isEmpty()) {
           database.execute("SET foreign_key_checks = 0", "DROP TABLE " + String.join(",", tables));

@@ -31,6 +31,8 @@ import org.jboss.shrinkwrap.api.exporter.ZipExporter;
  * class path and a refused deployment looks the same everywhere.
  */
 public final class ServerContainer implements DeployableContainer<ServerContainer.NoConfiguration> {
+  private static ServerContainer current;
+
   private final Path directory = Path.of("target", Variant.current().toString()).toAbsolutePath();
   private final Set<String> running = new HashSet<>();
   private Databases databases;
@@ -44,8 +46,12 @@ public final class ServerContainer implements DeployableContainer<ServerContaine
   /** Runs ahead of the class's managed deployments. */
   public static final class BeforeEachClass {
     public void clean(@Observes(precedence = 100) BeforeClass event) {
-      Databases.cleanAll();
+      Database.cleanAll();
     }
+  }
+
+  static ServerContainer current() {
+    return current;
   }
 
   @Override
@@ -70,6 +76,7 @@ public final class ServerContainer implements DeployableContainer<ServerContaine
               .property("user.timezone", "America/St_Johns");
       Database.available().forEach(database -> spec.dataSource(database.dataSource()));
       server = spec.start();
+      current = this;
       System.setProperty(ServerLog.PROPERTY, server.log().file().toString());
       System.setProperty(TestServer.URI_PROPERTY, server.uri().toString());
     } catch (IOException | SQLException e) {
@@ -91,7 +98,7 @@ public final class ServerContainer implements DeployableContainer<ServerContaine
   @Override
   public ProtocolMetaData deploy(Archive<?> archive) throws DeploymentException {
     if (running.isEmpty() && !archive.contains(TestApp.KEEP_DATA)) {
-      Databases.cleanAll();
+      Database.cleanAll();
     }
     Path file = directory.resolve(archive.getName());
     archive.as(ZipExporter.class).exportTo(file.toFile(), true);

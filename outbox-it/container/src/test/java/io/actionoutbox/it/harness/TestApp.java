@@ -14,7 +14,8 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
  * mapping file, and a producer of its entity manager. Only annotated classes are beans.
  */
 public final class TestApp {
-  static final String KEEP_DATA = "META-INF/keep-data";
+  /** An archive with this entry is deployed onto the databases as they are. */
+  public static final String KEEP_DATA = "META-INF/keep-data";
 
   private final WebArchive war;
   private final StringBuilder settings = new StringBuilder();

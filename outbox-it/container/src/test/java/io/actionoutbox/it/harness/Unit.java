@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,6 +23,10 @@ public final class Unit {
   public Unit(String name, Database database) {
     this.name = name;
     this.database = database;
+    if (EnumSet.of(Database.H2, Database.H2_XA, Database.SQLITE).contains(database)) {
+      // As docs/liberty.md tells users to.
+      properties.put("eclipselink.target-database-properties", "supportsReturnGeneratedKeys=true");
+    }
   }
 
   public static Unit on(Database database) {

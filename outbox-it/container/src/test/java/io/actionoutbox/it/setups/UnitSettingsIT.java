@@ -1,0 +1,82 @@
+package io.actionoutbox.it.setups;
+
+import static io.actionoutbox.it.harness.Database.POSTGRESQL;
+import static io.actionoutbox.it.harness.Deployed.refusalOf;
+import static io.actionoutbox.it.setups.NotesApp.NAME;
+import static io.actionoutbox.it.setups.NotesApp.assertWorks;
+import static io.actionoutbox.it.setups.NotesApp.unitOn;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.it.harness.Unit;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Settings of the application's unit also apply to the library's entity. */
+class UnitSettingsIT extends SetUpCase {
+  private static final String SCHEMA_DEFAULTS = "META-INF/defaults.xml";
+
+  @Test
+  void aSharedCacheBatchedInsertsAndSnakeCaseNamesDoNoHarm() throws Exception {
+    POSTGRESQL.execute(Entry.CREATE_TABLE);
+    Unit unit =
+        unitOn(POSTGRESQL)
+            .property("jakarta.persistence.sharedCache.mode", "ALL")
+            .property("hibernate.order_inserts", "true")
+            .property("hibernate.jdbc.batch_size", "50")
+            .property("eclipselink.jdbc.batch-writing", "JDBC")
+            .property(
+                "hibernate.physical_naming_strategy",
+                "org.hibernate.boot.model.naming.CamelCaseToUnderscoresNamingStrategy");
+
+    assertWorks(NotesApp.build(NAME, unit).war(), POSTGRESQL);
+  }
+
+  @Test
+  @Tag("not-liberty-eclipselink") // It has no naming strategies.
+  void aNamingStrategyThatRenamesTheTableIsRefusedWithTheFix() {
+    Unit unit =
+        unitOn(POSTGRESQL)
+            .property("hibernate.physical_naming_strategy", HibernatePrefix.class.getName());
+
+    assertThat(refusalOf(NotesApp.build(NAME, unit).with(HibernatePrefix.class).war()))
+        .contains("naming strategy")
+        .contains("@OutboxStorage");
+  }
+
+  @Test
+  void aDefaultSchemaThatIsNotTheDataSourcesIsRefusedWithTheFix() {
+    POSTGRESQL.execute("CREATE SCHEMA shop");
+
+    assertThat(refusalOf(withDefaultSchema("shop"))).contains("default schema", "currentSchema");
+  }
+
+  @Test
+  void aDefaultSchemaThatIsTheDataSourcesWorks() throws Exception {
+    // PostgreSQL puts the schema with the user's name first on the search path.
+    String schema = POSTGRESQL.query("SELECT current_user").get(0);
+    POSTGRESQL.execute("CREATE SCHEMA " + schema, Entry.CREATE_TABLE);
+
+    assertWorks(withDefaultSchema(schema), POSTGRESQL);
+
+    assertThat(POSTGRESQL.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'"))
+        .isEmpty();
+  }
+
+  private static WebArchive withDefaultSchema(String schema) {
+    Unit unit = unitOn(POSTGRESQL).mappingFiles(SCHEMA_DEFAULTS, "META-INF/outbox-orm.xml");
+    String defaults =
+        """
+        <entity-mappings xmlns="https://jakarta.ee/xml/ns/persistence/orm" version="3.0">
+          <persistence-unit-metadata>
+            <persistence-unit-defaults><schema>%s</schema></persistence-unit-defaults>
+          </persistence-unit-metadata>
+        </entity-mappings>
+        """
+            .formatted(schema);
+    return NotesApp.build(NAME, unit)
+        .war()
+        .addAsResource(new StringAsset(defaults), SCHEMA_DEFAULTS);
+  }
+}
