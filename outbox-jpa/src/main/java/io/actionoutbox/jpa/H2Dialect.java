@@ -72,6 +72,12 @@ final class H2Dialect extends Dialect {
     return Sql.of(table + " use index (" + index + ")");
   }
 
+  /** Each level of nested queries multiplies the time that H2 takes to plan. */
+  @Override
+  Sql limited(Sql union, int limit) {
+    return Sql.of("? limit ?", union, limit);
+  }
+
   @Override
   Sql upsert(Table<?> table, Sql source) {
     return Sql.of(

@@ -45,10 +45,4 @@ record Sql(String text, List<@Nullable Object> values) {
     return new Sql(
         String.join(", ", Collections.nCopies(values.size(), "?")), new ArrayList<>(values));
   }
-
-  /** The rows of all the queries, each of which keeps its own order and limit. */
-  static Sql unionAll(List<Sql> queries) {
-    return join(
-        " union all ", queries.stream().map(query -> of("select * from (?) part", query)).toList());
-  }
 }

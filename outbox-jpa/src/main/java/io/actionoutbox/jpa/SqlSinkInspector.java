@@ -59,9 +59,9 @@ final class SqlSinkInspector extends SqlSinkReader implements SinkInspector {
     List<Sql> parts = new ArrayList<>();
     parts.add(
         Sql.of(
-            "? and state < ? order by id + 0 desc limit ?",
+            "? and state <= ? order by id + 0 desc limit ?",
             withKey,
-            ActionRows.code(State.DELIVERED),
+            ActionRows.code(State.QUEUED),
             limit));
     for (State settled : List.of(State.DELIVERED, State.DEAD)) {
       parts.add(

@@ -4,6 +4,7 @@ import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.spi.Times;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 
 /** SQLite. It has one writer at a time, so any transaction that writes holds every lock. */
 final class SqliteDialect extends Dialect {
@@ -58,6 +59,13 @@ final class SqliteDialect extends Dialect {
   @Override
   Sql via(String table, String index) {
     return Sql.of(table + " indexed by " + index);
+  }
+
+  /** The parts of a union cannot stand in parentheses. */
+  @Override
+  Sql unionAll(List<Sql> queries) {
+    return Sql.join(
+        " union all ", queries.stream().map(query -> Sql.of("select * from (?)", query)).toList());
   }
 
   @Override

@@ -69,6 +69,16 @@ abstract class Statements {
     return Sql.of("order by " + fixed + ", " + order);
   }
 
+  /** The rows of all the queries, each of which keeps its own order and limit. */
+  Sql unionAll(List<Sql> queries) {
+    return Sql.join(" union all ", queries.stream().map(query -> Sql.of("(?)", query)).toList());
+  }
+
+  /** The first rows of a {@link #unionAll} of at least two queries. */
+  Sql limited(Sql union, int limit) {
+    return Sql.of("select * from (?) limited limit ?", union, limit);
+  }
+
   /** A table, read through its primary key. */
   Sql byKey(String table) {
     return Sql.of(table);
@@ -144,12 +154,13 @@ abstract class Statements {
       queries.add(query.apply(version.get()));
       version = jdbc.first(versionBelow(sink, version.get()), row -> row.getInt(1));
     }
-    return Sql.unionAll(queries);
+    return unionAll(queries);
   }
 
+  /** Given "less than", H2 would first walk all the lanes of the version itself. */
   final Sql versionBelow(String sink, Object version) {
     return Sql.of(
-        "select head_version from ? where sink = ? and head_version < ? ? limit 1",
+        "select head_version from ? where sink = ? and head_version <= ? - 1 ? limit 1",
         via("outbox_lane", "outbox_lane_due"),
         sink,
         version,
@@ -157,7 +168,7 @@ abstract class Statements {
   }
 
   Sql heads(String sink, List<String> lanes, int perLane) {
-    return Sql.unionAll(lanes.stream().map(lane -> head(sink, lane, perLane)).toList());
+    return unionAll(lanes.stream().map(lane -> head(sink, lane, perLane)).toList());
   }
 
   /** {@code lane} is a name, or the {@link Sql} of one. */
@@ -174,7 +185,7 @@ abstract class Statements {
 
   /** The holders of one chunk of the look-up's probes. */
   Sql holders(KeyLookup lookup, List<KeyProbe> probes) {
-    return Sql.unionAll(probes.stream().map(probe -> holders(lookup, probe)).toList());
+    return unionAll(probes.stream().map(probe -> holders(lookup, probe)).toList());
   }
 
   private Sql holders(KeyLookup lookup, KeyProbe probe) {
@@ -203,6 +214,6 @@ abstract class Statements {
                         probe.lane(),
                         limit))
             .toList();
-    return Sql.of("select * from (?) states limit ?", Sql.unionAll(perState), limit);
+    return limited(unionAll(perState), limit);
   }
 }

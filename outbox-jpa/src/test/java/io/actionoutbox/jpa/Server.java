@@ -57,9 +57,7 @@ enum Server {
     String name = "outbox_" + UUID.randomUUID().toString().replace("-", "");
     if (this == H2) {
       String url =
-          "jdbc:h2:mem:"
-              + name
-              + ";DB_CLOSE_DELAY=-1;USER=sa;IGNORECASE=TRUE;TIME ZONE=Pacific/Chatham";
+          "jdbc:h2:mem:" + name + ";DB_CLOSE_DELAY=-1;IGNORECASE=TRUE;TIME ZONE=Pacific/Chatham";
       return new Database(this, name, url, () -> Database.execute(url, List.of("shutdown")));
     }
     if (this == SQLITE) {

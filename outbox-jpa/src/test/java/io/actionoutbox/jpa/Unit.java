@@ -1,5 +1,6 @@
 package io.actionoutbox.jpa;
 
+import com.mysql.cj.jdbc.MysqlXADataSource;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.AgroalConnectionFactoryConfiguration.TransactionIsolation;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
@@ -17,6 +18,9 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
 import javax.sql.DataSource;
+import org.h2.jdbcx.JdbcDataSource;
+import org.mariadb.jdbc.MariaDbDataSource;
+import org.postgresql.xa.PGXADataSource;
 
 /** A persistence unit and its data source, as an application would describe them. */
 final class Unit {
@@ -30,6 +34,7 @@ final class Unit {
   private boolean jta = true;
   private boolean enlisted = true;
   private int connections = 24;
+  private Class<?> connector = Wire.class;
 
   Unit(Database database, Orm orm) {
     this.database = database;
@@ -73,6 +78,17 @@ final class Unit {
     return this;
   }
 
+  Unit xa() {
+    connector =
+        switch (database.server()) {
+          case H2 -> JdbcDataSource.class;
+          case MARIADB -> MariaDbDataSource.class;
+          case MYSQL -> MysqlXADataSource.class;
+          default -> PGXADataSource.class;
+        };
+    return this;
+  }
+
   Unit connections(int most) {
     connections = most;
     return this;
@@ -104,7 +120,7 @@ final class Unit {
     }
     String zone = database.server().isPostgres() ? "set time zone 'Pacific/Chatham'" : "";
     pool.connectionFactoryConfiguration()
-        .connectionProviderClass(Wire.class)
+        .connectionProviderClass(connector)
         .jdbcUrl(database.url())
         .initialSql(zone)
         .jdbcTransactionIsolation(isolation);
