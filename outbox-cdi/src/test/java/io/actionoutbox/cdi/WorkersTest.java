@@ -1,0 +1,44 @@
+package io.actionoutbox.cdi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class WorkersTest {
+  private static final ThreadLocal<String> TENANT = new InheritableThreadLocal<>();
+
+  private final AtomicBoolean factoryStopped = new AtomicBoolean();
+  private final Workers workers =
+      new Workers(
+          task -> {
+            if (factoryStopped.get()) {
+              throw new IllegalStateException("The server has stopped its thread factory");
+            }
+            return new Thread(task);
+          });
+
+  @AfterEach
+  void stop() {
+    TENANT.remove();
+    workers.stop();
+  }
+
+  @Test
+  void aWorkerInheritsNothingFromTheThreadThatCausedIt() {
+    TENANT.set("acme");
+
+    assertThat(CompletableFuture.supplyAsync(TENANT::get, workers).join()).isNull();
+  }
+
+  @Test
+  void aTaskThatCanGetNoThreadIsRefusedSoThatItsClaimsAreReleased() {
+    factoryStopped.set(true);
+
+    assertThatThrownBy(() -> workers.execute(() -> {}))
+        .hasRootCauseMessage("The server has stopped its thread factory");
+  }
+}
