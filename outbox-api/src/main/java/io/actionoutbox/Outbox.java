@@ -7,7 +7,7 @@ import java.util.Collections;
  * Records actions in the caller's JTA transaction. An action exists if and only if that transaction
  * commits, and is delivered afterwards.
  *
- * <p>Enqueue flushes the persistence context first, as a query would, so never call it from an
+ * <p>Enqueue flushes the persistence context first, in any flush mode, so never call it from an
  * entity callback or listener. It takes no lock that another transaction could wait for.
  *
  * <p>Every method checks the whole call before it writes, and throws:
@@ -16,7 +16,8 @@ import java.util.Collections;
  *   <li>{@link IllegalStateException} without an active transaction;
  *   <li>{@link IllegalArgumentException} for an undeclared sink, a null payload or one that cannot
  *       be encoded, or a key, lane or payload outside the limits;
- *   <li>{@link OutboxUnavailableException} if the store fails.
+ *   <li>{@link OutboxUnavailableException} if the store fails. The transaction is then marked for
+ *       rollback.
  * </ul>
  */
 public interface Outbox {

@@ -154,7 +154,7 @@ final class Admission {
   private void hold(ActionRow trigger, ActionRow holder) {
     if (seenAt == 0) {
       // The ledger's clock was read before the triggers were, so some may have committed after it.
-      seenAt = ledger.flushed().now();
+      seenAt = ledger.freshClock();
     }
     Hold hold =
         new Hold(Objects.requireNonNull(ledger.lanes().leaseOf(holder.lane())).token(), seenAt);

@@ -57,6 +57,10 @@ final class Call {
     thread.interrupt();
   }
 
+  boolean hasReturned() {
+    return returned != null;
+  }
+
   /** The moment of the first call of this method. */
   Moment returned(Node node) {
     Moment moment = returned;

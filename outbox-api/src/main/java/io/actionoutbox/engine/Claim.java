@@ -139,7 +139,7 @@ final class Claim {
             clock,
             term);
     long through = pick.get(pick.size() - 1).progress().position();
-    boolean soleSuspect = run.isSuspect() && node.suspects().tryIsolate();
+    boolean soleSuspect = pick.get(0).progress().lostLeases() >= Lanes.REPEAT_SUSPECT;
     ledger
         .lanes()
         .setLease(

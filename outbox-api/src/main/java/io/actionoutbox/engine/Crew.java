@@ -89,6 +89,15 @@ final class Crew {
     return snapshots;
   }
 
+  /** The actions whose handlers have not returned yet, by their runs. */
+  synchronized Map<Run, ActionRow> running() {
+    Map<Run, ActionRow> running = new LinkedHashMap<>();
+    calls.stream()
+        .filter(call -> !call.hasReturned())
+        .forEach(call -> running.put(call.run(), call.job().action()));
+    return running;
+  }
+
   /** Acts on what a committed pass did with the runs. Returns whether a suspect made way. */
   synchronized boolean settled(Map<Run, Settlement.Fate> fates, ClockReading clock) {
     fates.forEach(

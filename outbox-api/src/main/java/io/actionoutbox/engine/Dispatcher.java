@@ -3,7 +3,6 @@ package io.actionoutbox.engine;
 import io.actionoutbox.spi.Outlook;
 import io.actionoutbox.spi.Times;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +15,9 @@ final class Dispatcher {
   private final SinkSetup<?> setup;
   private final Crew crew;
   private final Object passLock = new Object();
-  private final AtomicBoolean passStarted = new AtomicBoolean();
+  private final Chore passes;
   private final AtomicLong passDueAt = new AtomicLong(Times.NEVER);
-  private volatile long restUntil;
+  private volatile boolean inPass;
   private volatile boolean sweepDue;
   private int claimsPutOff;
 
@@ -26,6 +25,7 @@ final class Dispatcher {
     this.node = node;
     this.setup = setup;
     this.crew = new Crew(node, setup, this::runClosed);
+    this.passes = new Chore(node, this::backgroundPass);
   }
 
   SinkSetup<?> setup() {
@@ -58,7 +58,7 @@ final class Dispatcher {
 
   private void passAt(long time) {
     // A pass in progress wakes the timer when it ends.
-    if (time < passDueAt.getAndAccumulate(time, Math::min) && !passStarted.get()) {
+    if (time < passDueAt.getAndAccumulate(time, Math::min) && !passes.isRunning()) {
       node.host().wake();
     }
   }
@@ -87,45 +87,15 @@ final class Dispatcher {
   /** Starts a pass if one is due, and returns when to be asked again. */
   long tick(long now) {
     long watchAt = crew.watch(now);
-    long passAt = Math.max(restUntil, Math.min(passDueAt.get(), crew.needsPassAt()));
-    if (now < passAt) {
-      return Math.min(watchAt, passAt);
-    }
-    if (passStarted.compareAndSet(false, true)) {
-      try {
-        node.host().execute(this::backgroundPass);
-      } catch (RuntimeException | OutOfMemoryError refused) {
-        rest(refused);
-        passStarted.set(false);
-        return Math.min(watchAt, restUntil);
-      }
-    }
-    return watchAt;
+    return Math.min(watchAt, passes.tick(now, Math.min(passDueAt.get(), crew.needsPassAt())));
   }
 
   private void backgroundPass() {
-    try {
-      passDueAt.set(Times.NEVER);
-      if (!node.isStopping() && (deliversInBackground() || crew.hasRuns())) {
-        pass(deliversInBackground() ? Integer.MAX_VALUE : 0, null, sweepDue, null);
-        startWorkers();
-      }
-      node.outage().ended(this);
-    } catch (RuntimeException | Error e) {
-      rest(e);
-    } finally {
-      passStarted.set(false);
-      node.host().wake();
+    passDueAt.set(Times.NEVER);
+    if (deliversInBackground() || crew.hasRuns()) {
+      pass(deliversInBackground() ? Integer.MAX_VALUE : 0, null, sweepDue, null);
+      startWorkers();
     }
-  }
-
-  /** Rests no longer than the leases can spare. */
-  private void rest(Throwable failure) {
-    node.outage().began(this, failure);
-    Settings settings = node.settings();
-    restUntil =
-        node.now() + Math.min(settings.pollInterval().toNanos(), settings.lease().toNanos() / 10);
-    passDueAt.set(0);
   }
 
   /** If no thread can be had, releases the claims before it throws. */
@@ -143,29 +113,35 @@ final class Dispatcher {
     Pass.Done done;
     Next next;
     synchronized (passLock) {
-      done =
-          Pass.run(
-              node,
-              setup.sink(),
-              crew,
-              new Pass.Plan(claimLimit, onlyLane, claimsPutOff < MOST_CLAIMS_PUT_OFF, sweeps));
-      claimsPutOff = done.putOffClaim() ? claimsPutOff + 1 : 0;
-      sweepDue = sweeps ? done.moreToSweep() : sweepDue;
-      boolean suspectLeft = crew.settled(done.fates(), done.clock());
-      crew.add(done.claimed(), tally);
-      // An action that is due again at once, but outside its lane, needs another admission.
-      boolean dueAgain = done.outlook().nextScheduled() <= done.clock().storeTime();
-      next =
-          new Next(
-              done.moreToAdmit() || done.moreToSweep() || suspectLeft || dueAgain,
-              tally != null && tally.hasOpenRuns());
-      if (deliversInBackground()) {
-        planAfter(done, claimLimit == Integer.MAX_VALUE && onlyLane == null, next.more());
+      inPass = true;
+      try {
+        boolean admitsFirst = claimsPutOff < MOST_CLAIMS_PUT_OFF;
+        Pass.Plan plan = new Pass.Plan(claimLimit, onlyLane, admitsFirst, sweeps);
+        done = Pass.run(node, setup.sink(), crew, plan);
+        next = follow(plan, done, tally);
+      } finally {
+        inPass = false;
       }
     }
     node.activity().signal();
     done.report().publish(node.observer());
     return next;
+  }
+
+  private Next follow(Pass.Plan plan, Pass.Done done, @Nullable Tally tally) {
+    claimsPutOff = done.putOffClaim() ? claimsPutOff + 1 : 0;
+    if (plan.sweeps()) {
+      sweepDue = done.moreToSweep();
+    }
+    boolean suspectLeft = crew.settled(done.fates(), done.clock());
+    crew.add(done.claimed(), tally);
+    // An action that is due again at once, but outside its lane, needs another admission.
+    boolean dueAgain = done.outlook().nextScheduled() <= done.clock().storeTime();
+    boolean more = done.moreToAdmit() || done.moreToSweep() || suspectLeft || dueAgain;
+    if (deliversInBackground()) {
+      planAfter(done, plan.claimLimit() == Integer.MAX_VALUE && plan.onlyLane() == null, more);
+    }
+    return new Next(more, tally != null && tally.hasOpenRuns());
   }
 
   /**
@@ -188,10 +164,7 @@ final class Dispatcher {
     }
   }
 
-  /** Waits for a pass in progress, since that may be about to claim. */
-  boolean holdsClaims() {
-    synchronized (passLock) {
-      return crew.hasRuns();
-    }
+  boolean isInPass() {
+    return inPass;
   }
 }

@@ -3,6 +3,7 @@ package io.actionoutbox.engine;
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.Lease;
 import io.actionoutbox.spi.Progress.Hold;
+import io.actionoutbox.spi.Times;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,6 +30,12 @@ final class HeldTriggers {
   /** The lease has ended or has new results. */
   void leaseChanged(Lease lease) {
     leases.add(lease.token());
+  }
+
+  /** Every trigger seen so far came in time for this call, so a hot key does not pile up. */
+  void stillRunning(long leaseToken, String key) {
+    leases.add(leaseToken);
+    handlerReturned(key, Times.NEVER, Long.MAX_VALUE);
   }
 
   /** An action with this key was still running at that store time and place in the event order. */

@@ -46,6 +46,11 @@ final class Ledger {
     return now;
   }
 
+  /** The clock at this call. */
+  long freshClock() {
+    return store.now();
+  }
+
   Lanes lanes() {
     return lanes;
   }
@@ -123,7 +128,7 @@ final class Ledger {
     }
   }
 
-  /** The store, once it holds every change to actions so far. */
+  /** The store, once it holds every change so far. {@link #current} forgets those changes. */
   LockedSink flushed() {
     if (!changed.isEmpty() || !removed.isEmpty()) {
       store.takePayloads(Map.copyOf(donors));

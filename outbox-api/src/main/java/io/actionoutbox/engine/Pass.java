@@ -104,6 +104,13 @@ final class Pass {
         new Settlement(ledger, sink.laneOrder(), held, clock, node.settings().lease());
     Map<Run, Settlement.Fate> fates = new HashMap<>();
     snapshots.forEach((run, snapshot) -> fates.put(run, settlement.settle(run, snapshot)));
+    crew.running()
+        .forEach(
+            (run, action) -> {
+              if (fates.getOrDefault(run, Settlement.Fate.LOST) != Settlement.Fate.LOST) {
+                held.stillRunning(run.token(), action.key());
+              }
+            });
     ledger.report().lostLeases(Collections.frequency(fates.values(), Settlement.Fate.LOST));
     return fates;
   }

@@ -124,7 +124,7 @@ final class Report {
             .formatted(identify(action), abandoned, cap));
   }
 
-  static void couldNotRelease(String sink, RuntimeException failure) {
+  static void couldNotRelease(String sink, Exception failure) {
     LOG.log(
         Level.WARNING,
         "Could not release the claims on sink "

@@ -4,12 +4,15 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 
 /** Stops a node so that its lanes move on elsewhere at once, with no attempt spent or repeated. */
 final class Shutdown {
   private final Node node;
   private final Collection<Dispatcher> dispatchers;
   private final Set<Dispatcher> failed = new HashSet<>();
+  private final Set<Dispatcher> stuck = new HashSet<>();
 
   private Shutdown(Node node, Collection<Dispatcher> dispatchers) {
     this.node = node;
@@ -18,28 +21,39 @@ final class Shutdown {
 
   static void run(Node node, Collection<Dispatcher> dispatchers) {
     node.beginStopping();
-    new Shutdown(node, dispatchers.stream().filter(Dispatcher::holdsClaims).toList()).release();
+    new Shutdown(node, dispatchers).release();
   }
 
   private void release() {
     // A pool may refuse a connection to an interrupted thread.
     boolean interrupted = Thread.interrupted();
-    interrupted |= awaitCalls(node.settings().stopGrace());
+    // A pass that began before the stop may be about to claim.
+    stuck.addAll(dispatchers);
+    interrupted |= await(node.settings().lease(), this::earlierPassesEnded);
+    for (Dispatcher dispatcher : stuck) {
+      Report.couldNotRelease(dispatcher.name(), new TimeoutException("The store does not answer"));
+    }
+    interrupted |= await(node.settings().stopGrace(), () -> !tendCalls());
     dispatchers.forEach(dispatcher -> dispatcher.crew().interruptAll());
-    interrupted |= awaitCalls(Call.GRACE);
+    interrupted |= await(Call.GRACE, () -> !tendCalls());
     // A call that is still running keeps its lease until that ends, so that its lane cannot
     // overlap.
-    dispatchers.stream().filter(Dispatcher::holdsClaims).forEach(this::settle);
+    dispatchers.stream().filter(dispatcher -> dispatcher.crew().hasRuns()).forEach(this::settle);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
   }
 
   /** Returns whether the wait was cut short by an interrupt. */
-  private boolean awaitCalls(Duration limit) {
+  private boolean await(Duration limit, BooleanSupplier condition) {
     long deadline = node.now() + limit.toNanos();
-    node.activity().await(() -> !tendCalls() || node.now() >= deadline);
+    node.activity().await(() -> condition.getAsBoolean() || node.now() >= deadline);
     return Thread.interrupted();
+  }
+
+  private boolean earlierPassesEnded() {
+    stuck.removeIf(dispatcher -> !dispatcher.isInPass());
+    return stuck.isEmpty();
   }
 
   private boolean tendCalls() {
@@ -58,6 +72,9 @@ final class Shutdown {
   }
 
   private void settle(Dispatcher dispatcher) {
+    if (stuck.contains(dispatcher)) {
+      return;
+    }
     try {
       dispatcher.pass(0, null, false, null);
     } catch (RuntimeException e) {

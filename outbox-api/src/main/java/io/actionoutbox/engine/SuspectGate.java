@@ -26,12 +26,6 @@ final class SuspectGate {
     return true;
   }
 
-  /** If one suspect is inside, keeps others out until it leaves, so that a crash can be its own. */
-  synchronized boolean tryIsolate() {
-    exclusive = inside == 1;
-    return exclusive;
-  }
-
   synchronized void leave(int suspects) {
     inside -= suspects;
   }

@@ -7,8 +7,8 @@ import java.util.List;
 public interface Producer {
 
   /**
-   * Flushes the caller's pending changes, then reads the clock and the holders of the keys. It is
-   * {@link LockedSink#holders}, except that {@code NEW} rows match too, the caller's own included.
+   * Reads the clock and the holders of the keys. It is {@link LockedSink#holders}, except that
+   * {@code NEW} rows match too, the caller's own included.
    */
   Sighting look(KeyScope scope, Collection<KeyProbe> probes);
 

@@ -11,7 +11,7 @@ import java.util.function.Function;
 public interface Store {
 
   /**
-   * Writes to a sink in the caller's transaction.
+   * Flushes the caller's pending changes, and returns a way to write to a sink in its transaction.
    *
    * @throws IllegalStateException if there is no active transaction that the store is part of
    */

@@ -131,7 +131,7 @@ abstract class CommandTopic extends Topic {
   @Test
   void aHeldTriggerCanBeCancelledWhichFreesItsLane() {
     Node node = start(WHILE_PENDING);
-    running(node, trigger("a1"));
+    running(start(WHILE_PENDING), trigger("a1"));
     node.enqueue(trigger("b1"), job("b2"));
     node.run();
     ActionInfo held = stored(node, "k").get(0);

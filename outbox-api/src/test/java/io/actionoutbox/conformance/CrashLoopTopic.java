@@ -23,15 +23,15 @@ import org.junit.jupiter.api.Test;
 
 /** An action that kills every node it runs on ends as a dead letter, and no other does. */
 abstract class CrashLoopTopic extends Topic {
-  private static final int MOST_RESTARTS = 12;
+  private static final int MOST_RESTARTS = 16;
 
   @Test
-  void aLoneKillerEndsAfterFourLostLeasesAndItsLaneGoesOn() {
+  void aLoneKillerEndsAfterFiveLostLeasesAndItsLaneGoesOn() {
     killsItsNode("a1");
     start().enqueue("a1", "a2");
     Node survivor = restartUntilOneSurvives(sink());
 
-    assertCalls("a1", "a1", "a1", "a1", "a2");
+    assertCalls("a1", "a1", "a1", "a1", "a1", "a2");
     assertThat(action(survivor, "a1"))
         .returns(CRASH_LOOP, ActionInfo::reason)
         .returns(0, ActionInfo::attempts);
@@ -91,6 +91,7 @@ abstract class CrashLoopTopic extends Topic {
       receiver.next("a1", CrashLoopTopic::kill);
       receiver.next("a1", CrashLoopTopic::kill);
       receiver.next("a1", CrashLoopTopic::kill);
+      receiver.next("a1", CrashLoopTopic::kill);
       receiver.answer("a1", snooze(Duration.ZERO));
     }
     start().enqueue("a1");
@@ -100,7 +101,7 @@ abstract class CrashLoopTopic extends Topic {
 
   @Test
   void aCrashLoopHaltsItsLaneAndAReplayStartsWithACleanRecord() {
-    for (int crash = 0; crash < 7; crash++) {
+    for (int crash = 0; crash < 9; crash++) {
       receiver.next("a1", CrashLoopTopic::kill);
     }
     start().enqueue("a1", "a2");
@@ -110,7 +111,7 @@ abstract class CrashLoopTopic extends Topic {
 
     survivor.admin.replay(action(survivor, "a1").id());
     survivor = restartUntilOneSurvives(halting);
-    assertThat(receiver.names()).hasSize(9).endsWith("a1", "a2");
+    assertThat(receiver.names()).hasSize(11).endsWith("a1", "a2");
     assertThat(status(survivor).deadLetters()).isZero();
   }
 
@@ -129,21 +130,15 @@ abstract class CrashLoopTopic extends Topic {
   }
 
   @Test
-  void aNodesOnlySuspectIsNotJoinedByOneOfAnotherSink() {
+  void afterOneCrashAHangingActionHoldsUpNoOtherSinksRecovery() {
     List<ActionSink<Job>> sinks = List.of(sink().build(), sink("other").build());
     for (Node node : List.of(start(), start(sink("other")))) {
       running(node, job(node.sink.name()));
       node.crash();
     }
     receiver.forgetCalls();
-    Gate first = receiver.hold(Job.SINK);
-    Gate second = receiver.hold("other");
-    Node survivor = rig.node().start(sinks);
-    survivor.runAfter(Rig.LEASE);
-    assertThat(receiver.calls()).hasSize(1);
-
-    (first.wasReached() ? first : second).open();
-    rig.elapse(BACKOFF);
+    Stream.of(Job.SINK, "other").forEach(receiver::hold);
+    rig.node().start(sinks).runAfter(Rig.LEASE);
     assertCallsInAnyOrder(Job.SINK, "other");
   }
 

@@ -9,6 +9,8 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.actionoutbox.Deduplicate;
+import io.actionoutbox.EnqueueOptions;
 import io.actionoutbox.EnqueueReport;
 import io.actionoutbox.ops.LaneStatus;
 import io.actionoutbox.ops.SinkStatus.Totals;
@@ -21,6 +23,35 @@ import org.junit.jupiter.params.provider.ValueSource;
  * A {@code WHILE_PENDING} duplicate of a claimed action is held until that action's result is in.
  */
 abstract class HeldTriggerTopic extends Topic {
+  @Test
+  void triggersOfAHotKeyDoNotPileUpBehindItsRunningCall() {
+    Node node = start(WHILE_PENDING);
+    Gate gate = running(node, trigger("a1"));
+    for (int round = 0; round < 3; round++) {
+      node.enqueue(trigger("a2"), trigger("a3"));
+      node.run();
+      assertThat(status(node).backlog()).isOne();
+    }
+    gate.open();
+    node.run();
+    assertCalls("a1");
+  }
+
+  @Test
+  void aHeldTriggerInTheMiddleOfABatchLeavesTheOtherMergesWhole() {
+    Node node = start();
+    EnqueueOptions coalesced = as(Deduplicate.UNTIL_STARTED).key("recompute");
+    running(node, trigger("b1"));
+    node.enqueue(job("a1"), coalesced.delay(ofHours(1)));
+    node.run();
+
+    node.enqueue(job("a2"), coalesced);
+    node.enqueue(trigger("b2"), as(WHILE_PENDING));
+    node.enqueue(job("a3"), coalesced.delay(ofHours(1)));
+    node.run();
+    assertCalls("b1", "a3");
+  }
+
   @ParameterizedTest(name = "seen by another node: {0}")
   @ValueSource(booleans = {false, true})
   void triggersDuringARunAreAbsorbedUnderWhilePending(boolean elsewhere) {
@@ -174,13 +205,15 @@ abstract class HeldTriggerTopic extends Topic {
   void aRunStopsShortOfAHeldTrigger() {
     Node node = start(WHILE_PENDING);
     node.warmUp();
-    Gate gate = running(node, trigger("a1"));
+    Gate gate = running(start(WHILE_PENDING), trigger("a1"));
     node.enqueue(job("b1"), trigger("b2"), job("b3"));
     node.run();
     assertCalls("a1", "b1");
 
+    rig.elapse(A_WHILE);
     gate.open();
-    node.run();
+    rig.run();
+    rig.elapse(BACKOFF);
     assertCalls("a1", "b1", "b3");
   }
 }

@@ -14,7 +14,9 @@ import io.actionoutbox.RetryPolicy;
 import io.actionoutbox.engine.Observer;
 import io.actionoutbox.ops.ActionInfo;
 import io.actionoutbox.ops.SinkStatus.Totals;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -23,6 +25,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The store or the executor fails for a while, and delivery resumes by itself. */
 abstract class OutageTopic extends Topic {
+  @Test
+  void aPassThatHangsIsAnOutageUntilItReturns() {
+    Node node = start();
+    node.enqueue("a1");
+    List<Optional<String>> seen = new ArrayList<>();
+    node.store.beforeNextCommit(
+        () -> {
+          rig.clock.advance(Rig.LEASE.plusSeconds(1));
+          node.engine.tick();
+          seen.add(node.engine.outage());
+        });
+    node.run();
+    assertThat(seen).singleElement().asString().contains("has not answered");
+    assertThat(node.engine.outage()).isEmpty();
+    assertCalls("a1");
+  }
+
   @Test
   void deliveryResumesAfterTheStoreWasAwayWithOneWarningAndOneRecovery() {
     Node node =

@@ -29,6 +29,27 @@ abstract class StopTopic extends Topic {
   }
 
   @Test
+  void aStopGivesUpOnAPassThatHangs() {
+    Node node = start();
+    node.enqueue("a1");
+    Thread stopper = new Thread(node.engine::stop);
+    node.store.beforeNextCommit(
+        () -> {
+          stopper.start();
+          Threads.await(
+              () -> {
+                node.host.runAhead(Rig.LEASE);
+                return !stopper.isAlive();
+              });
+        });
+    node.run();
+    assertThat(logs.from(Level.WARNING)).singleElement().asString().contains("Could not release");
+
+    start().runAfter(Rig.LEASE);
+    assertCalls("a1");
+  }
+
+  @Test
   void redeploysNeverMakeACrashLoop() {
     start().enqueue("a1");
     for (int deploy = 0; deploy < 6; deploy++) {
