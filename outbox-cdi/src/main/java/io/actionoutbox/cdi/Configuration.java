@@ -3,6 +3,7 @@ package io.actionoutbox.cdi;
 import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
 import io.actionoutbox.RetryPolicy;
+import io.actionoutbox.cdi.admin.AdminSettings;
 import io.actionoutbox.engine.Settings;
 import io.actionoutbox.engine.SinkSetup;
 import io.actionoutbox.jpa.SchemaMode;
@@ -33,7 +34,7 @@ final class Configuration {
             read(Setting.STOP_GRACE).orElse(defaults.stopGrace()),
             defaults.batchSize());
     schema = read(Setting.SCHEMA).orElse(SchemaMode.MIGRATE);
-    adminRole = read(Setting.ADMIN_ROLE).orElse("outbox-admin");
+    adminRole = read(Setting.ADMIN_ROLE).orElse(AdminSettings.DEFAULT_ROLE);
     delivery = read(Setting.DELIVERY).orElse(true);
     maxPayloadBytes = read(Setting.MAX_PAYLOAD_BYTES).orElse(SinkSetup.DEFAULT_PAYLOAD_LIMIT);
   }

@@ -2,6 +2,7 @@ package io.actionoutbox.cdi;
 
 import io.actionoutbox.Outbox;
 import io.actionoutbox.OutboxAdmin;
+import io.actionoutbox.cdi.admin.AdminSettings;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.BeforeDestroyed;
@@ -26,6 +27,11 @@ class OutboxBeans {
   @ApplicationScoped
   OutboxAdmin admin() {
     return extension.runtime().engine().admin();
+  }
+
+  @Produces
+  AdminSettings adminSettings() {
+    return extension.runtime().adminSettings();
   }
 
   /** WildFly stops a WAR's EJBs in no order, but only after this event: handlers still work now. */

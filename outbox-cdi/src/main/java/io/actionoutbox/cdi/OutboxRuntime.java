@@ -1,9 +1,11 @@
 package io.actionoutbox.cdi;
 
 import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.cdi.admin.AdminSettings;
 import io.actionoutbox.cdi.telemetry.Surroundings;
 import io.actionoutbox.cdi.telemetry.Telemetry;
 import io.actionoutbox.engine.Engine;
+import io.actionoutbox.engine.SinkSetup;
 import io.actionoutbox.jpa.JpaStore;
 import io.actionoutbox.jpa.SchemaMode;
 import io.actionoutbox.spi.Store;
@@ -38,8 +40,11 @@ final class OutboxRuntime {
     return started().engine();
   }
 
-  Configuration configuration() {
-    return started().plan().configuration();
+  AdminSettings adminSettings() {
+    Plan plan = started().plan();
+    return new AdminSettings(
+        plan.configuration().adminRole(),
+        plan.setups().stream().mapToInt(SinkSetup::maxPayloadBytes).max().orElse(0));
   }
 
   private Running started() {

@@ -1,0 +1,50 @@
+package io.actionoutbox.cdi.admin;
+
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.annotation.WebFilter;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Leads from {@code /outbox/} to the console's page. It is a filter because Liberty can map a
+ * servlet to that path only along with everything below it.
+ */
+@WebFilter(
+    filterName = "action-outbox-console",
+    urlPatterns = AdminServlet.BASE + "/*",
+    asyncSupported = true)
+public class ConsoleEntrance extends HttpFilter {
+  private static final Set<String> RIVALS =
+      Set.of("/*", AdminServlet.BASE, AdminServlet.BASE + "/*");
+
+  /** For the server. */
+  public ConsoleEntrance() {}
+
+  @Override
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    String path = request.getServletPath() + Objects.toString(request.getPathInfo(), "");
+    if (path.equals(AdminServlet.HOME)) {
+      request
+          .getRequestDispatcher(AdminServlet.CONSOLE + ConsoleFiles.PAGE)
+          .forward(request, response);
+    } else if (path.equals(AdminServlet.BASE) && !mayBeTheApplications()) {
+      ConsoleFiles.redirect(response, AdminServlet.HOME.substring(1));
+    } else {
+      chain.doFilter(request, response);
+    }
+  }
+
+  /** People leave the slash out, but that path is ours only if no servlet could want it. */
+  private boolean mayBeTheApplications() {
+    return getServletContext().getServletRegistrations().values().stream()
+        .flatMap(servlet -> servlet.getMappings().stream())
+        .anyMatch(RIVALS::contains);
+  }
+}

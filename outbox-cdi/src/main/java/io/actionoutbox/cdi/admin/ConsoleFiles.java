@@ -1,0 +1,72 @@
+package io.actionoutbox.cdi.admin;
+
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Serves the console from the jar. Its files lie where no container would serve them itself. */
+final class ConsoleFiles {
+  static final String PAGE = "/index.html";
+
+  private static final Pattern FILE = Pattern.compile("/[a-z-]+\\.(js|css|svg)");
+  private static final Map<String, String> TYPES =
+      Map.of("js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
+
+  private ConsoleFiles() {}
+
+  static void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    if (!Gate.isRead(request)) {
+      response.setHeader("Allow", "GET, HEAD");
+      throw new Problem(405, "The console's files can only be read");
+    }
+    Matcher file = FILE.matcher(String.valueOf(request.getPathInfo()));
+    if (isPage(request)) {
+      send(response, PAGE, "text/html");
+    } else if (file.matches()) {
+      send(response, file.group(), String.valueOf(TYPES.get(file.group(1))));
+    } else {
+      throw noSuchFile();
+    }
+  }
+
+  /** The page's links hold only at the address that {@link ConsoleEntrance} forwards from. */
+  static boolean isPage(HttpServletRequest request) {
+    return request.getDispatcherType() == DispatcherType.FORWARD
+        && PAGE.equals(request.getPathInfo());
+  }
+
+  /** The location stays relative, so that it holds behind a proxy. */
+  static void redirect(HttpServletResponse response, String location) {
+    response.setStatus(HttpServletResponse.SC_FOUND);
+    response.setHeader("Location", location);
+  }
+
+  private static void send(HttpServletResponse response, String name, String type)
+      throws IOException {
+    byte[] content = read("console" + name);
+    response.setContentType(type + ";charset=UTF-8");
+    response.setContentLength(content.length);
+    response.getOutputStream().write(content);
+  }
+
+  static byte[] read(String name) {
+    try (InputStream in = ConsoleFiles.class.getResourceAsStream(name)) {
+      if (in == null) {
+        throw noSuchFile();
+      }
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Problem noSuchFile() {
+    return new Problem(404, "The console has no such file");
+  }
+}

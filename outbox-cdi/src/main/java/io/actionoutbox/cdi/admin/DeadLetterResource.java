@@ -1,0 +1,108 @@
+package io.actionoutbox.cdi.admin;
+
+import io.actionoutbox.OutboxAdmin;
+import io.actionoutbox.ops.ActionStatus;
+import io.actionoutbox.ops.BulkReport;
+import io.actionoutbox.ops.DeadLetterFilter;
+import io.actionoutbox.ops.Page;
+import io.actionoutbox.ops.PageRequest;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Response;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** {@code dead-letters}: finding, replaying and discarding them. */
+public final class DeadLetterResource {
+  private final OutboxAdmin admin;
+  private final Audit audit;
+  private final Correction correction;
+
+  DeadLetterResource(OutboxAdmin admin, Audit audit, Correction correction) {
+    this.admin = admin;
+    this.audit = audit;
+    this.correction = correction;
+  }
+
+  /** A page of those that match. */
+  @GET
+  public Response list(@BeanParam FilterParams filter, @BeanParam PageParams page) {
+    return Views.page(admin.deadLetters(filter.filter(false), page.page()), Views::action);
+  }
+
+  /** The largest groups that failed alike. */
+  @GET
+  @Path("groups")
+  public Response groups() {
+    return Views.page(new Page<>(admin.deadLetterGroups(), null), Views::group);
+  }
+
+  /** One, with its payload and failures. */
+  @GET
+  @Path("{id}")
+  public Response detail(@PathParam("id") String id) {
+    return admin
+        .action(Input.id(id))
+        .filter(detail -> detail.info().status() == ActionStatus.DEAD)
+        .map(detail -> Views.detail(detail).ok())
+        .orElseThrow(() -> new Problem(404, "No dead letter has the id " + id));
+  }
+
+  /** Replays one, with a corrected payload if the body holds one. */
+  @POST
+  @Path("{id}/replay")
+  @StrictInput.TakesBody
+  public Response replay(@PathParam("id") String id) {
+    long letter = Input.id(id);
+    Optional<String> payload = correction.read();
+    return payload.isPresent()
+        ? audit.changed("corrected and replayed", letter, admin.replay(letter, payload.get()))
+        : audit.changed("replayed", letter, admin.replay(letter));
+  }
+
+  /** Discards one. */
+  @DELETE
+  @Path("{id}")
+  public Response discard(@PathParam("id") String id) {
+    long letter = Input.id(id);
+    return audit.changed("discarded", letter, admin.discard(letter));
+  }
+
+  /** Replays one batch of those that match. */
+  @POST
+  @Path("replay")
+  public Response replayAll(
+      @BeanParam FilterParams filter, @BeanParam PageParams page, @BeanParam BulkParams bulk) {
+    return inBulk("replayed", admin::replayAll, bulk.confirmed(filter), page.batch(), bulk);
+  }
+
+  /** Discards one batch of those that match. */
+  @POST
+  @Path("discard")
+  public Response discardAll(
+      @BeanParam FilterParams filter, @BeanParam PageParams page, @BeanParam BulkParams bulk) {
+    return inBulk("discarded", admin::discardAll, bulk.confirmed(filter), page.batch(), bulk);
+  }
+
+  private Response inBulk(
+      String verb,
+      BiFunction<DeadLetterFilter, PageRequest, BulkReport> change,
+      DeadLetterFilter filter,
+      PageRequest batch,
+      BulkParams bulk) {
+    if (bulk.isDryRun()) {
+      return new Members().with("matching", admin.countDeadLetters(filter)).ok();
+    }
+    BulkReport report = change.apply(filter, batch);
+    audit.record(verb + " " + report.changed() + " dead letters", Views.filter(filter));
+    return new Members()
+        .with("changed", report.changed())
+        .with("skipped", report.skipped())
+        .with("next", report.next())
+        .ok();
+  }
+}

@@ -1,0 +1,77 @@
+package io.actionoutbox.cdi.admin;
+
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Set;
+
+/** Decides who gets in. Annotations cannot: on a server at its defaults they stop nobody. */
+final class Gate {
+  private static final Set<String> READS = Set.of("GET", "HEAD");
+  private static final Set<String> OWN_SITE = Set.of("same-origin", "none");
+
+  private Gate() {}
+
+  /**
+   * @return false if the caller is on the way to a login
+   * @throws Problem if the caller is refused
+   */
+  static boolean admits(HttpServletRequest request, HttpServletResponse response, String role)
+      throws IOException {
+    if (!isRead(request) && isCrossSite(request)) {
+      throw new Problem(403, "cross-site", "A page of another site cannot change the outbox");
+    }
+    if (!isLoggedIn(request, response)) {
+      if (response.isCommitted()) {
+        return false;
+      }
+      if (isBrowserOpeningTheConsole(request) && !response.containsHeader("WWW-Authenticate")) {
+        ConsoleFiles.redirect(response, LoginServlet.PATH);
+        return false;
+      }
+      throw new Problem(401, "Log in as a user with the role '" + role + "'");
+    }
+    if (!request.isUserInRole(role)) {
+      throw new Problem(403, "This needs the role '" + role + "', which your login lacks");
+    }
+    return true;
+  }
+
+  static boolean isRead(HttpServletRequest request) {
+    return READS.contains(request.getMethod());
+  }
+
+  /** Browsers send one of these headers with every change, and pages cannot forge them. */
+  private static boolean isCrossSite(HttpServletRequest request) {
+    String site = request.getHeader("Sec-Fetch-Site");
+    if (site != null) {
+      return !OWN_SITE.contains(site);
+    }
+    String origin = request.getHeader("Origin");
+    if (origin == null) {
+      return false;
+    }
+    String host = request.getHeader("Host");
+    // Behind a proxy that ends TLS, an https page arrives as http.
+    return !origin.equalsIgnoreCase("https://" + host)
+        && !origin.equalsIgnoreCase(request.getScheme() + "://" + host);
+  }
+
+  /** Has the container check the caller's credentials, or add its challenge to the response. */
+  private static boolean isLoggedIn(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    try {
+      return request.getUserPrincipal() != null
+          || (request.authenticate(new Unanswered(response)) && request.getUserPrincipal() != null);
+    } catch (ServletException noLoginOnThisPath) {
+      return false;
+    }
+  }
+
+  private static boolean isBrowserOpeningTheConsole(HttpServletRequest request) {
+    return isRead(request)
+        && ConsoleFiles.isPage(request)
+        && String.valueOf(request.getHeader("Accept")).contains("text/html");
+  }
+}

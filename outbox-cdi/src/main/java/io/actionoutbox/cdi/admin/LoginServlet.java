@@ -1,0 +1,35 @@
+package io.actionoutbox.cdi.admin;
+
+import jakarta.servlet.annotation.HttpConstraint;
+import jakarta.servlet.annotation.ServletSecurity;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+
+/**
+ * Where a browser meets the application's login, on its way to the console. WildFly shows a login
+ * only on a path with a constraint, which the other paths lack so as to word their own refusals.
+ */
+@WebServlet(name = "action-outbox-login", urlPatterns = AdminServlet.HOME + LoginServlet.PATH)
+@ServletSecurity(@HttpConstraint(rolesAllowed = "**"))
+public class LoginServlet extends HttpServlet {
+  static final String PATH = "login";
+
+  /** For the server. */
+  public LoginServlet() {}
+
+  @Override
+  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    AdminServlet.addHeaders(response);
+    if (request.getUserPrincipal() == null) {
+      new Problem(401, "The application has no login, so the console is closed").send(response);
+    } else {
+      // The server makes this absolute, which drops a login that was typed into the address. With
+      // one there, a browser waits for a challenge that WildFly would not send.
+      response.sendRedirect(request.getContextPath() + AdminServlet.HOME);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package io.actionoutbox.cdi.admin;
+
+import io.actionoutbox.OutboxAdmin;
+import jakarta.servlet.Servlet;
+import jakarta.servlet.ServletConfig;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.ws.rs.core.Configurable;
+import jakarta.ws.rs.ext.RuntimeDelegate;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+
+/**
+ * A Jakarta REST runtime of the resource's own: one more instance of the server's RESTEasy servlet.
+ *
+ * <p>The portable way, a {@code @Path} class and an {@code Application}, changes the application.
+ * The class appears under an empty {@code Application}. A second {@code Application} unmaps one
+ * that only web.xml declares, and can lend its path to the application's OpenAPI description. So
+ * the jar holds nothing that a scan would find, and the resource is registered by hand.
+ */
+final class RestRuntime {
+  private static final String DISPATCHER =
+      "org.jboss.resteasy.plugins.server.servlet.HttpServlet30Dispatcher";
+
+  private final Servlet dispatcher;
+
+  RestRuntime(ServletContext context, OutboxAdmin admin, AdminSettings settings)
+      throws ServletException {
+    try {
+      // Liberty shows applications the API alone.
+      dispatcher =
+          Class.forName(DISPATCHER, true, RuntimeDelegate.getInstance().getClass().getClassLoader())
+              .asSubclass(Servlet.class)
+              .getConstructor()
+              .newInstance();
+      ServletConfig config = new IsolatedConfig(context);
+      dispatcher.init(config);
+      Object core = call(dispatcher, "getDispatcher");
+      Configurable<?> providers = (Configurable<?>) call(core, "getProviderFactory");
+      providers.register(new Problem.Mapper());
+      providers.register(new StrictInput());
+      Object registry = call(core, "getRegistry");
+      registry
+          .getClass()
+          .getMethod("addSingletonResource", Object.class)
+          .invoke(registry, root(admin, settings));
+    } catch (ClassNotFoundException e) {
+      throw new Problem(501, "The resource needs RESTEasy, which WildFly and Open Liberty have");
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This version of RESTEasy cannot run the outbox's resource", e);
+    }
+  }
+
+  private static Object call(Object target, String getter) throws ReflectiveOperationException {
+    return target.getClass().getMethod(getter).invoke(target);
+  }
+
+  /** A proxy, because WildFly's scan would find a class that implements the root. */
+  private static Object root(OutboxAdmin admin, AdminSettings settings) {
+    InvocationHandler locator =
+        (proxy, method, arguments) ->
+            method.getDeclaringClass() == Object.class
+                ? method.invoke(Root.class, arguments)
+                : new Routes(admin, settings, (HttpServletRequest) arguments[0]);
+    return Proxy.newProxyInstance(
+        Root.class.getClassLoader(), new Class<?>[] {Root.class}, locator);
+  }
+
+  void service(HttpServletRequest request, HttpServletResponse response)
+      throws IOException, ServletException {
+    Unanswered answer = new Unanswered(response);
+    dispatcher.service(request, answer);
+    if (answer.isRefused()) {
+      throw new Problem(answer.getStatus(), "A header of the request is malformed");
+    }
+  }
+
+  void stop() {
+    dispatcher.destroy();
+  }
+}

@@ -1,0 +1,52 @@
+package io.actionoutbox.cdi.admin;
+
+import io.actionoutbox.OutboxAdmin;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+
+/** The parts of the REST resource. */
+public final class Routes {
+  private final OutboxAdmin admin;
+  private final Audit audit;
+  private final Correction correction;
+
+  Routes(OutboxAdmin admin, AdminSettings settings, HttpServletRequest request) {
+    this.admin = admin;
+    this.audit = new Audit(request.getUserPrincipal().getName());
+    this.correction = new Correction(request, settings.maxPayloadBytes());
+  }
+
+  /** Dead letters. */
+  @Path("dead-letters")
+  public DeadLetterResource deadLetters() {
+    return new DeadLetterResource(admin, audit, correction);
+  }
+
+  /** Actions in any state. */
+  @Path("actions")
+  public ActionResource actions() {
+    return new ActionResource(admin, audit);
+  }
+
+  /** Sinks. */
+  @Path("sinks")
+  public SinkResource sinks() {
+    return new SinkResource(admin, audit);
+  }
+
+  /** Lanes. */
+  @Path("lanes")
+  public LaneResource lanes() {
+    return new LaneResource(admin, audit);
+  }
+
+  /** The description of every route. */
+  @GET
+  @Path("openapi.json")
+  public Response openApi() {
+    return Response.ok(ConsoleFiles.read("openapi.json"), MediaType.APPLICATION_JSON).build();
+  }
+}

@@ -1,0 +1,67 @@
+package io.actionoutbox.cdi.admin;
+
+import io.actionoutbox.DrainOptions;
+import io.actionoutbox.DrainReport;
+import io.actionoutbox.OutboxAdmin;
+import io.actionoutbox.ops.Page;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Response;
+import org.jspecify.annotations.Nullable;
+
+/** {@code sinks}. A name travels in the query, because servers refuse some of them in a path. */
+public final class SinkResource {
+  private final OutboxAdmin admin;
+  private final Audit audit;
+
+  SinkResource(OutboxAdmin admin, Audit audit) {
+    this.admin = admin;
+    this.audit = audit;
+  }
+
+  /** All of them. */
+  @GET
+  public Response list() {
+    return Views.page(new Page<>(admin.sinks(), null), Views::sink);
+  }
+
+  /** Pauses one on every node. */
+  @POST
+  @Path("pause")
+  public Response pause(@QueryParam("sink") @Nullable String sink) {
+    admin.pause(Input.required("sink", sink));
+    return audit.changed("paused a sink", new Members().with("sink", sink));
+  }
+
+  /** Resumes one. */
+  @POST
+  @Path("resume")
+  public Response resume(@QueryParam("sink") @Nullable String sink) {
+    admin.resume(Input.required("sink", sink));
+    return audit.changed("resumed a sink", new Members().with("sink", sink));
+  }
+
+  /** Delivers what is due, and answers when those calls have ended. */
+  @POST
+  @Path("drain")
+  public Response drain(
+      @QueryParam("sink") @Nullable String sink,
+      @QueryParam("lane") @Nullable String lane,
+      @QueryParam("limit") @Nullable String limit) {
+    DrainOptions options = DrainOptions.defaults();
+    options = options.limit(Input.limit(limit, options.limit()));
+    DrainReport report =
+        admin.drain(Input.required("sink", sink), lane == null ? options : options.lane(lane));
+    audit.record(
+        "drained " + report.claimed() + " actions",
+        new Members().with("sink", sink).ifPresent("lane", lane));
+    return new Members()
+        .with("claimed", report.claimed())
+        .with("delivered", report.delivered())
+        .with("retried", report.retried())
+        .with("deadLettered", report.deadLettered())
+        .ok();
+  }
+}

@@ -1,0 +1,139 @@
+package io.actionoutbox.cdi.admin;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.RetryPolicy;
+import io.actionoutbox.ops.ActionDetail;
+import io.actionoutbox.ops.ActionInfo;
+import io.actionoutbox.ops.DeadLetterFilter;
+import io.actionoutbox.ops.DeadLetterGroup;
+import io.actionoutbox.ops.Failure;
+import io.actionoutbox.ops.LaneStatus;
+import io.actionoutbox.ops.Page;
+import io.actionoutbox.ops.SinkStatus;
+import jakarta.ws.rs.core.Response;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** The JSON form of each answer, as openapi.json describes it. */
+final class Views {
+  private Views() {}
+
+  static String code(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  static <T> Response page(Page<T> page, Function<T, Members> view) {
+    return new Members()
+        .with("items", page.items().stream().map(view).toList())
+        .with("next", page.next())
+        .ok();
+  }
+
+  /** The id is a string because JavaScript rounds numbers past 2^53. */
+  static Members action(ActionInfo action) {
+    return new Members()
+        .with("id", Long.toString(action.id()))
+        .with("sink", action.sink())
+        .with("lane", action.lane())
+        .with("key", action.key())
+        .with("reason", action.reason())
+        .with("cause", action.cause())
+        .with("status", action.status())
+        .with("attempts", action.attempts())
+        .with("idempotencyKey", action.idempotencyKey())
+        .with("handlerVersion", action.handlerVersion())
+        .with("sourceName", action.sourceName())
+        .with("source", action.sourceId())
+        .with("enqueuedAt", action.enqueuedAt())
+        .with("dueAt", action.dueAt())
+        .with("settledAt", action.settledAt());
+  }
+
+  static Members detail(ActionDetail detail) {
+    return action(detail.info())
+        .with("payload", detail.payload())
+        .with("originalPayload", detail.originalPayload())
+        .with("failures", detail.failures().stream().map(Views::failure).toList());
+  }
+
+  private static Members failure(Failure failure) {
+    return new Members()
+        .with("attempt", failure.attempt())
+        .with("at", failure.at())
+        .with("detail", failure.detail())
+        .with("stackTrace", failure.stackTrace());
+  }
+
+  static Members group(DeadLetterGroup group) {
+    return new Members()
+        .with("sink", group.sink())
+        .with("reason", group.reason())
+        .with("cause", group.cause())
+        .with("count", group.count());
+  }
+
+  static Members filter(DeadLetterFilter filter) {
+    return new Members()
+        .ifPresent("all", filter.allowsEverything() ? Boolean.TRUE : null)
+        .ifPresent("sink", filter.sink())
+        .ifPresent("lane", filter.lane())
+        .ifPresent("key", filter.key())
+        .ifPresent("source", filter.sourceId())
+        .ifPresent("reason", filter.reason())
+        .ifPresent("cause", filter.cause())
+        .ifPresent("since", filter.since())
+        .ifPresent("until", filter.until());
+  }
+
+  static Members lane(LaneStatus lane) {
+    ActionInfo head = lane.head();
+    return new Members()
+        .with("sink", lane.sink())
+        .with("lane", lane.lane())
+        .with("state", lane.state())
+        .with("until", lane.until())
+        .with("node", lane.node())
+        .with("head", head == null ? null : action(head));
+  }
+
+  static Members sink(SinkStatus sink) {
+    ActionSink<?> declaration = sink.declaration();
+    SinkStatus.Totals totals = sink.totals();
+    return new Members()
+        .with("name", sink.name())
+        .with("paused", sink.paused())
+        .with("deliveredHere", sink.deliveredHere())
+        .with("backlog", sink.backlog())
+        .with("deadLetters", sink.deadLetters())
+        .with("oldestDueAge", sink.oldestDueAge())
+        .with(
+            "totals",
+            new Members()
+                .with("enqueued", totals.enqueued())
+                .with("absorbed", totals.absorbed())
+                .with("delivered", totals.delivered())
+                .with("retried", totals.retried())
+                .with("deadLettered", totals.deadLettered()))
+        .with("declaration", declaration == null ? null : declaration(declaration));
+  }
+
+  private static Members declaration(ActionSink<?> sink) {
+    RetryPolicy retry = sink.retry();
+    return new Members()
+        .with("handler", sink.handlerName())
+        .with("handlerVersion", sink.handlerVersion())
+        .with("sourceName", sink.sourceName().orElse(null))
+        .with("deduplicate", sink.deduplicate())
+        .with("laneOrder", sink.laneOrder())
+        .with("timeout", sink.timeout())
+        .with("retention", sink.retention())
+        .with(
+            "retry",
+            new Members()
+                .with("maxAttempts", retry.maxAttempts())
+                .with("initialBackoff", retry.initialBackoff())
+                .with("factor", retry.factor())
+                .with("maxBackoff", retry.maxBackoff())
+                .with("jitter", retry.jitter()));
+  }
+}

@@ -1,0 +1,71 @@
+// Dead letters: grouped by cause, and listed under a filter.
+
+import { get } from './api.js';
+import { changeInBulk } from './bulk.js';
+import { detailLink } from './detail.js';
+import { el } from './dom.js';
+import { filterForm } from './filter-form.js';
+import { counted, number } from './format.js';
+import { address, badge, code, empty, heading, pager, table, time } from './parts.js';
+
+const PAGE = 'dead-letters';
+const causeText = (cause) => cause || '(no message)';
+
+export async function deadLetters(parameters, sinks) {
+  const { cursor, ...filter } = parameters;
+  const [groups, letters] = await Promise.all([get('dead-letters/groups'), get('dead-letters', parameters)]);
+  const total = sinks.reduce((sum, sink) => sum + sink.deadLetters, 0);
+  if (groups.items.length === 0 && letters.items.length === 0) {
+    return [
+      heading('Dead letters', 'Actions that will not be tried again unless you replay them'),
+      el('section.card', {}, empty('No dead letters', 'Everything has been delivered or is on its way.')),
+    ];
+  }
+  const shown = groups.items.filter((group) =>
+    ['sink', 'reason', 'cause'].every((name) => (filter[name] ?? group[name]) === group[name]));
+  return [
+    heading('Dead letters', `${counted(total, 'action')} will not be tried again unless replayed`),
+    shown.length > 0 && el('section.card', { 'data-key': 'groups', 'aria-label': 'By cause' },
+      el('header', {}, el('h2', {}, 'By cause')),
+      el('div.scrolls', {}, groupTable(shown))),
+    el('section.card', { 'data-key': 'letters', 'aria-label': 'Letters' },
+      el('header', {},
+        el('h2', {}, 'Letters'),
+        letters.items.length > 0 && bulkButtons(filter, Object.keys(filter).length ? ' matching…' : ' all…')),
+      filterForm(filter, sinks),
+      letters.items.length ? letterTable(letters.items) : empty('Nothing matches', 'Text must match exactly.'),
+      pager(PAGE, parameters, letters.next)),
+  ];
+}
+
+function bulkButtons(filter, suffix) {
+  return el('div.tools', {},
+    el('button.accent', { onclick: () => changeInBulk('replay', filter) }, `Replay${suffix}`),
+    el('button', { onclick: () => changeInBulk('discard', filter) }, `Discard${suffix}`));
+}
+
+function groupTable(groups) {
+  const filterOf = ({ sink, reason, cause }) => ({ sink, reason, cause });
+  const largest = groups[0].count;
+  return table([
+    ['Cause', 'lead', (group) => el('a', { href: address(PAGE, filterOf(group)) }, causeText(group.cause))],
+    ['Sink', '', (group) => code(group.sink)],
+    ['Reason', '', (group) => badge(group.reason)],
+    ['Letters', 'figure', (group) => [
+      el('b', {}, number(group.count)),
+      el('progress.share', { value: group.count, max: largest, 'aria-hidden': 'true' }),
+    ]],
+    ['Actions', 'actions', (group) => bulkButtons(filterOf(group), '…')],
+  ], groups, (group) => JSON.stringify(filterOf(group)));
+}
+
+function letterTable(letters) {
+  return table([
+    ['Key', '', detailLink],
+    ['Lane', '', (letter) => code(letter.lane)],
+    ['Sink', '', (letter) => code(letter.sink)],
+    ['Cause', 'wide', (letter) => causeText(letter.cause)],
+    ['Attempts', 'figure', (letter) => number(letter.attempts)],
+    ['Failed', 'figure', (letter) => time(letter.settledAt)],
+  ], letters, (letter) => letter.id);
+}

@@ -1,0 +1,39 @@
+// The form that narrows the dead letters. Its state is the page's address.
+
+import { el } from './dom.js';
+import { words } from './format.js';
+import { address, select } from './parts.js';
+
+const REASONS = ['attempts-exhausted', 'permanent', 'payload-poison', 'crash-loop'];
+const TIMES = ['since', 'until'];
+
+/** A time in the reader's zone, as a datetime-local input holds it. */
+function localTime(time) {
+  const date = new Date(time);
+  return new Date(date - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16);
+}
+
+function apply(event, cause) {
+  event.preventDefault();
+  const filled = [...new FormData(event.currentTarget)]
+    .filter(([, value]) => value !== '')
+    .map(([name, value]) => [name, TIMES.includes(name) ? new Date(value).toISOString() : value]);
+  location.hash = address('dead-letters', { ...Object.fromEntries(filled), cause });
+}
+
+export function filterForm(filter, sinks) {
+  const field = (title, control) => el('label', {}, title, control);
+  const text = (name) => el('input', { name, value: filter[name], autocomplete: 'off', spellcheck: 'false' });
+  const time = (name) => el('input', { name, type: 'datetime-local', value: localTime(filter[name]) });
+  return el('form.filter', { 'data-key': JSON.stringify(filter), onsubmit: (event) => apply(event, filter.cause) },
+    field('Sink', select('sink', sinks.map((sink) => sink.name), filter.sink)),
+    field('Reason', select('reason', REASONS, filter.reason, words)),
+    field('Lane', text('lane')),
+    field('Key', text('key')),
+    field('Source row', text('source')),
+    TIMES.map((name) => field(words(name), time(name))),
+    el('button', { name: 'apply' }, 'Filter'),
+    Object.keys(filter).length > 0 && el('p', {},
+      filter.cause !== undefined && ['Cause: ', el('bdi', {}, filter.cause || '(no message)'), ' · '],
+      el('a', { href: address('dead-letters') }, 'Clear the filter')));
+}

@@ -1,0 +1,79 @@
+// The overview: one card for each sink.
+
+import { post } from './api.js';
+import { chart } from './chart.js';
+import { el } from './dom.js';
+import { attempt } from './feedback.js';
+import { counted, number, rate, seconds, span, words } from './format.js';
+import { address, badge, empty, facts, heading } from './parts.js';
+import { series } from './samples.js';
+
+const length = (duration) => span(seconds(duration));
+const sum = (sinks, figure) => sinks.reduce((total, sink) => total + figure(sink), 0);
+const throughput = (sink) => series(sink.name, 'throughput').at(-1)?.value;
+const perSecond = (value) => (Number.isFinite(value) ? rate(value) : '–');
+const age = (due) => (due >= 1 ? span(due) : '–');
+
+export function overview(parameters, sinks) {
+  const dead = sum(sinks, (sink) => sink.deadLetters);
+  return [
+    heading('Overview', `${counted(sinks.length, 'sink')}, across all nodes`),
+    el('div.tiles', {},
+      tile('Backlog', number(sum(sinks, (sink) => sink.backlog))),
+      tile('Delivered per second', perSecond(sum(sinks, throughput))),
+      tile('Oldest due', age(Math.max(0, ...sinks.map((sink) => seconds(sink.oldestDueAge))))),
+      tile('Dead letters', deadLink(dead, null))),
+    sinks.length ? sinks.map(card) : el('section.card', {}, empty('No sinks', 'The application declares none.')),
+  ];
+}
+
+function tile(title, value) {
+  return el('div.card.tile', {}, el('span', {}, title), el('strong', {}, value));
+}
+
+function deadLink(count, sink) {
+  return count ? el('a.alarm', { href: address('dead-letters', { sink }) }, number(count)) : '0';
+}
+
+function state(sink) {
+  if (sink.paused) return 'paused';
+  if (!sink.declaration) return 'not-declared-here';
+  return sink.deliveredHere ? 'delivering' : 'not-delivered-here';
+}
+
+function card(sink) {
+  return el('section.card.sink', { 'data-key': sink.name, 'aria-label': sink.name },
+    el('header', {},
+      el('h2.code', {}, sink.name),
+      badge(state(sink)),
+      el('div.tools', {}, el('a.button', { href: address('lanes', { sink: sink.name }) }, 'Lanes'), pauseButton(sink))),
+    el('div.measures', {},
+      chart('backlog', 'Backlog', number(sink.backlog), series(sink.name, 'backlog')),
+      chart('throughput', 'Delivered per second', perSecond(throughput(sink)), series(sink.name, 'throughput')),
+      facts([
+        ['Dead letters', deadLink(sink.deadLetters, sink.name)],
+        ['Oldest due', age(seconds(sink.oldestDueAge))],
+        ['Delivered', number(sink.totals.delivered)],
+        ['Retried', number(sink.totals.retried)],
+        ['Absorbed', number(sink.totals.absorbed)],
+      ])),
+    sink.declaration && declaration(sink.declaration));
+}
+
+function pauseButton({ name, paused }) {
+  const verb = paused ? 'resume' : 'pause';
+  const onclick = attempt(() => post(`sinks/${verb}`, { sink: name }), `${words(verb)}d ${name} on all nodes.`);
+  return el(paused ? 'button.primary' : 'button', { onclick }, words(verb));
+}
+
+function declaration({ handler, handlerVersion, laneOrder, deduplicate, retry, timeout, retention }) {
+  return el('footer', {}, [
+    ['Handler', `${handler} v${handlerVersion}`],
+    ['Order', words(laneOrder)],
+    ['Duplicates', words(deduplicate)],
+    ['Attempts', number(retry.maxAttempts)],
+    ['Backoff', `${length(retry.initialBackoff)} to ${length(retry.maxBackoff)}`],
+    ['Time-out', length(timeout)],
+    ['Kept', length(retention)],
+  ].map(([term, value]) => el('span', {}, `${term} `, el('b', {}, value))));
+}
