@@ -14,6 +14,7 @@
 
   <properties>
     <arquillian-jakarta.version>10.0.0.Final</arquillian-jakarta.version>
+    <excluded.sources>**/admin/Console*</excluded.sources>
     <excluded.tags>matrix</excluded.tags>
     <outbox.test.matrix>false</outbox.test.matrix>
   </properties>
@@ -107,6 +108,14 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <testExclude>${excluded.sources}</testExclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
@@ -116,6 +125,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>${excluded.sources}</exclude>
+          </excludes>
           <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <outbox.test.matrix>${outbox.test.matrix}</outbox.test.matrix>
@@ -135,6 +148,21 @@
   </build>
 
   <profiles>
+    <!-- Adds the console's test, which needs chromium and chromedriver on the PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <excluded.sources>none</excluded.sources>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <version>4.53.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>matrix</id>
       <properties>

@@ -1,0 +1,154 @@
+package io.actionoutbox.it.admin;
+
+import static io.actionoutbox.it.admin.Client.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.it.harness.TestServer;
+import org.jboss.arquillian.container.test.api.Deployment;
+import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+
+/** The console in a real browser. Runs under -Pbrowser. */
+@ArquillianTest
+class ConsoleIT {
+  private static final String APP = "console";
+  private static final Client API = Client.of(APP, TestServer.OPERATOR);
+  private static ConsoleBrowser browser;
+
+  @Deployment(testable = false)
+  static WebArchive app() {
+    return Apps.withWebXml(Apps.post(APP), Apps.BASIC_LOGIN);
+  }
+
+  @BeforeAll
+  static void startBrowser() {
+    browser = new ConsoleBrowser(APP);
+    browser.awaitText("h1", "Overview");
+  }
+
+  @AfterEach
+  void nothingFailedOrWasBlocked() {
+    assertThat(browser.errors()).isEmpty();
+  }
+
+  @AfterAll
+  static void stopBrowser() {
+    if (browser != null) {
+      browser.close();
+    }
+  }
+
+  @Test
+  void afterAnOutageTheOperatorReplaysJustItsLettersAndWatchesThemGo() {
+    API.deadLetters("night", "down", 1200);
+    API.deadLetter("unrelated", "refuse:No such customer");
+    API.mend("night");
+
+    browser.open("dead-letters");
+    browser.click("HTTP 503", "Replay…");
+    browser.awaitText("dialog", "1,200 dead letters");
+    assertThat(API.matching("night")).isEqualTo(1200);
+    browser.click("", "Replay 1,200");
+    browser.awaitText("dialog", "1,200 of 1,200 replayed");
+    browser.click("", "Watch delivery");
+
+    browser.awaitText(".sink .facts", "1,20");
+    soon().untilAsserted(() -> assertThat(API.received("night")).hasSize(1200));
+    assertThat(API.matching("unrelated")).isOne();
+  }
+
+  @Test
+  void aBulkDiscardTakesOnlyWhatWasCounted() {
+    API.deadLetters("counted", "refuse:Counted", 2);
+    browser.open("dead-letters?lane=counted");
+    browser.click("", "Discard matching…");
+    browser.awaitText("dialog", "2 dead letters");
+    assertThat(browser.focused()).isEqualTo("Cancel");
+
+    API.enqueue(Post.WEBHOOKS, "counted", "latecomer", "refuse:Counted", 1);
+    soon().until(() -> API.matching("counted") == 3);
+    browser.click("", "Discard 2");
+    browser.awaitText("dialog", "2 of 2 discarded");
+    assertThat(API.get("dead-letters?lane=counted").column("key")).containsExactly("latecomer");
+  }
+
+  @Test
+  void markupInKeysPayloadsAndErrorsStaysText() {
+    String markup = "<img src=x><b>bold</b>";
+    API.deadLetter(markup, "refuse:" + markup);
+
+    browser.open("dead-letters");
+    browser.click("", markup);
+    browser.awaitText("h1", "Dead letters");
+    browser.type("/", markup, Keys.ENTER);
+    browser.awaitText("h1", "Search");
+    browser.click("With this key", markup);
+
+    browser.awaitText("dialog pre", markup);
+    browser.awaitText("dialog .failures", markup);
+    assertThat(browser.texts("main img, main b, dialog img, dialog b")).isEmpty();
+  }
+
+  @Test
+  void aPoisonPayloadIsCorrectedAndReplayed() {
+    API.deadLetter("garbled", "poison");
+    browser.open("dead-letters?reason=payload-poison");
+    browser.click("", "garbled");
+    browser.click("", "Correct the payload");
+    browser.click("", "Replay with this payload");
+    browser.awaitText("dialog [role=alert]", "does not decode");
+    assertThat(browser.errors()).singleElement().asString().contains("400");
+
+    browser.replaceText("textarea", "{\"text\": \"mended\"}");
+    browser.click("", "Replay with this payload");
+    soon()
+        .untilAsserted(() -> assertThat(API.received("garbled")).containsExactly("garbled=mended"));
+  }
+
+  @Test
+  void theKeyboardAloneFindsAndReplaysALetter() {
+    String id = API.deadLetter("keyboard", "refuse:Typed");
+    API.mend("keyboard");
+
+    browser.open("overview");
+    browser.type("/", "keyboard ", Keys.ENTER);
+    browser.awaitText("h2", "With this key");
+    browser.tabTo("keyboard");
+    browser.type(Keys.ENTER);
+    browser.awaitText("dialog", "Typed");
+    browser.type(Keys.ESCAPE);
+    browser.awaitNo("dialog");
+    assertThat(browser.focused()).isEqualTo("keyboard");
+
+    browser.type(Keys.ENTER);
+    browser.awaitText("dialog", "Typed");
+    browser.tabTo("Replay");
+    browser.type(Keys.ENTER);
+    browser.awaitText("td", "Delivered");
+    assertThat(browser.focused()).as("after the page has refreshed").isEqualTo("keyboard");
+    API.awaitStatus(id, "delivered");
+  }
+
+  @Test
+  void aHaltedLaneShowsWhyAndCanBePausedWithItsSink() {
+    API.enqueue(Post.MANUAL, "tenant/7", "stuck", "refuse:Account closed", 2);
+    API.post("sinks/drain?sink=%s", Post.MANUAL).is(200);
+
+    browser.open("lanes");
+    browser.awaitText("tr", "Account closed");
+    browser.click("tenant/7", "Pause");
+    browser.awaitText("tr", "An operator paused this lane");
+    browser.click("tenant/7", "Resume");
+    browser.awaitText("tr", "Halted");
+
+    browser.click("", "Overview");
+    browser.click(Post.MANUAL, "Pause");
+    browser.awaitText(".sink", "Paused");
+    assertThat(API.get("sinks").column("paused")).containsExactly("true", "false");
+  }
+}
