@@ -83,8 +83,8 @@ class ConsoleIT {
     API.deadLetter(markup, "refuse:" + markup);
 
     browser.open("dead-letters");
-    browser.click("", markup);
-    browser.awaitText("h1", "Dead letters");
+    browser.awaitText("td a", markup);
+    assertThat(browser.texts("main img")).isEmpty();
     browser.type("/", markup, Keys.ENTER);
     browser.awaitText("h1", "Search");
     browser.click("With this key", markup);
