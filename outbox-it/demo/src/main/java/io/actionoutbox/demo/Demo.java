@@ -39,12 +39,7 @@ public final class Demo {
     int port = port();
     User operator = new User("operator", password(), "outbox-admin");
     ServerSpec spec =
-        new ServerSpec(variant, directory.resolve("server-" + port))
-            .port(port)
-            .user(operator)
-            .dataSource(new DataSourceSpec("jdbc/shop", DATABASE, false))
-            // EclipseLink would ask H2 for new ids with a function that H2 no longer has.
-            .property("eclipselink.target-database-properties", "supportsReturnGeneratedKeys=true");
+        server(variant, directory.resolve("server-" + port)).port(port).user(operator);
     System.out.println("Starting the shop on " + variant + " ...");
     try (StandIns standIns = new StandIns()) {
       standIns.shopSettings().forEach(spec::property);
@@ -55,6 +50,15 @@ public final class Demo {
         throw new IllegalStateException("The server has ended. See " + server.log().file());
       }
     }
+  }
+
+  /** The server that the shop runs on. */
+  public static ServerSpec server(Variant variant, Path directory) {
+    return new ServerSpec(variant, directory)
+        .dataSource(new DataSourceSpec("jdbc/shop", DATABASE, false))
+        // EclipseLink would ask H2 for new ids with a function that H2 no longer has.
+        .libertyUnitProperty(
+            "eclipselink.target-database-properties", "supportsReturnGeneratedKeys=true");
   }
 
   private static void announce(Server server, User operator) {

@@ -10,7 +10,8 @@ enum Driver {
       "org.postgresql.ds.PGSimpleDataSource",
       "org.postgresql.xa.PGXADataSource"),
   H2("org.h2.Driver", "org.h2.jdbcx.JdbcDataSource", "org.h2.jdbcx.JdbcDataSource"),
-  SQLITE("org.sqlite.JDBC", "org.sqlite.SQLiteDataSource", ""),
+  /** Its data source class would override the URL's transaction mode. */
+  SQLITE("org.sqlite.JDBC", "", ""),
   MARIADB(
       "org.mariadb.jdbc.Driver",
       "org.mariadb.jdbc.MariaDbDataSource",

@@ -9,6 +9,9 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +44,7 @@ final class Liberty implements Product {
                 "port",
                 Integer.toString(spec.port),
                 "provider",
-                provider(),
+                provider() + lines(spec.unitProperties.entrySet(), Liberty::unitDefault),
                 "users",
                 lines(spec.users, Liberty::user) + groups(),
                 "dataSources",
@@ -63,7 +66,7 @@ final class Liberty implements Product {
     return command;
   }
 
-  private String provider() {
+  private String provider() throws IOException {
     if (!spec.variant.isHibernate()) {
       return "<featureManager><feature>persistence-3.1</feature></featureManager>";
     }
@@ -73,7 +76,30 @@ final class Liberty implements Product {
         <jpa defaultPersistenceProvider="org.hibernate.jpa.HibernatePersistenceProvider"/>
         <library id="hibernate"><fileset dir="%s" includes="*.jar"/></library>
         """,
-        Installation.directory("hibernate"));
+        hibernateWithoutBeans());
+  }
+
+  /** Unless a jar says that it has no beans, CDI searches it at every deployment. */
+  private Path hibernateWithoutBeans() throws IOException {
+    Path copies = Files.createDirectories(server.resolve("hibernate"));
+    try (DirectoryStream<Path> jars =
+        Files.newDirectoryStream(Installation.directory("hibernate"))) {
+      for (Path jar : jars) {
+        try (FileSystem copy =
+            FileSystems.newFileSystem(Files.copy(jar, copies.resolve(jar.getFileName())))) {
+          write(
+              copy.getPath("META-INF/beans.xml"),
+              "<beans xmlns='https://jakarta.ee/xml/ns/jakartaee' version='4.0' bean-discovery-mode='none'/>");
+        }
+      }
+    }
+    return copies;
+  }
+
+  private static String unitDefault(Map.Entry<String, String> property) {
+    return xml(
+        "<jpa><defaultProperties><property name=\"%s\" value=\"%s\"/></defaultProperties></jpa>",
+        property.getKey(), property.getValue());
   }
 
   private static String user(User user) {
@@ -95,6 +121,12 @@ final class Liberty implements Product {
 
   private String dataSource(DataSourceSpec source) {
     Driver driver = source.driver();
+    String type = source.xa() ? "javax.sql.XADataSource" : "javax.sql.DataSource";
+    String implementation = source.xa() ? driver.xaDataSourceClass : driver.dataSourceClass;
+    if (implementation.isEmpty()) {
+      type = "java.sql.Driver";
+      implementation = driver.driverClass;
+    }
     return xml(
         """
         <dataSource id="%1$s" jndiName="%2$s" type="%3$s">
@@ -105,9 +137,9 @@ final class Liberty implements Product {
         """,
         source.equals(spec.dataSources.get(0)) ? "DefaultDataSource" : source.jndiName(),
         source.jndiName(),
-        source.xa() ? "javax.sql.XADataSource" : "javax.sql.DataSource",
+        type,
         driver,
-        source.xa() ? driver.xaDataSourceClass : driver.dataSourceClass,
+        implementation,
         source.url(),
         DataSourceSpec.POOL_SIZE);
   }

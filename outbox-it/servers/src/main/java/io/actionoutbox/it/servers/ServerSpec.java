@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Collects what one server is to have, and starts it. Any number of servers can run at once. */
 public final class ServerSpec {
@@ -12,6 +14,7 @@ public final class ServerSpec {
   final List<DataSourceSpec> dataSources = new ArrayList<>();
   final List<User> users = new ArrayList<>();
   final List<String> jvmOptions = new ArrayList<>();
+  final Map<String, String> unitProperties = new TreeMap<>();
   int port = Loopback.freePort();
   boolean quickBoot = true;
 
@@ -45,6 +48,12 @@ public final class ServerSpec {
   /** Sets a system property, which MicroProfile Config sees. */
   public ServerSpec property(String key, String value) {
     return jvmOption("-D" + key + "=" + value);
+  }
+
+  /** Gives every persistence unit a default property. Only Liberty has such defaults. */
+  public ServerSpec libertyUnitProperty(String key, String value) {
+    unitProperties.put(key, value);
+    return this;
   }
 
   public ServerSpec jvmOption(String option) {
