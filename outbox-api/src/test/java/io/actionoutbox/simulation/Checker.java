@@ -21,6 +21,9 @@ final class Checker {
   /** A result is stored within this time of its call's end, unless a fault gets in the way. */
   private static final long SETTLING = 1_000_000;
 
+  /** How long an interrupted call may run on before its node gives it up. */
+  private static final long ABANDONING = 5_000_000;
+
   private final History history;
   private final Map<String, ActionSink<Long>> sinks;
   private final long lease;
@@ -64,13 +67,12 @@ final class Checker {
 
   /** Whether the call's node may have lost its lease before the result was stored. */
   private boolean inDoubt(Call call) {
-    long storedBy =
-        call.decidedAt() + (call.interruptedAt == History.NEVER ? SETTLING : SETTLING + 5_000_000);
+    long storedWithin = call.interruptedAt == History.NEVER ? SETTLING : SETTLING + ABANDONING;
     return history.faults.stream()
         .anyMatch(
             fault ->
                 fault.node() == call.node
-                    && fault.from() <= storedBy
+                    && fault.from() - storedWithin <= call.decidedAt()
                     && fault.to() + lease >= call.startedAt);
   }
 
