@@ -132,7 +132,7 @@ final class Liberty implements Product {
         <dataSource id="%1$s" jndiName="%2$s" type="%3$s">
           <jdbcDriver libraryRef="%4$s" %3$s="%5$s"/>
           <properties url="%6$s"/>
-          <connectionManager maxPoolSize="%7$s"/>
+          <connectionManager maxPoolSize="%7$s" agedTimeout="%8$s"/>
         </dataSource>
         """,
         source.equals(spec.dataSources.get(0)) ? "DefaultDataSource" : source.jndiName(),
@@ -141,7 +141,9 @@ final class Liberty implements Product {
         driver,
         implementation,
         source.url(),
-        DataSourceSpec.POOL_SIZE);
+        DataSourceSpec.POOL_SIZE,
+        // Zero turns pooling off. A pooled SQLite connection would keep the write lock.
+        driver == Driver.SQLITE ? 0 : -1);
   }
 
   @Override
