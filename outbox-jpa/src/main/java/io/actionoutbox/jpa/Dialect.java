@@ -2,6 +2,7 @@ package io.actionoutbox.jpa;
 
 import io.actionoutbox.spi.SinkRow;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Function;
@@ -11,23 +12,37 @@ abstract class Dialect extends Statements {
 
   /** The dialect of the connected database. */
   static Dialect of(Jdbc jdbc) {
-    String product = jdbc.call(connection -> connection.getMetaData().getDatabaseProductName());
-    String version = jdbc.call(connection -> connection.getMetaData().getDatabaseProductVersion());
-    return switch (product) {
-      case "PostgreSQL" -> new PostgresDialect();
-      // Either driver reaches either server, and reports its own name.
-      case "MySQL", "MariaDB" ->
-          new MySqlDialect(version.contains("MariaDB") ? "mariadb" : "mysql");
-      case "H2" -> new H2Dialect();
-      case "SQLite" -> new SqliteDialect();
-      default ->
-          throw jdbc.failure(
-              "the database is "
-                  + product
-                  + " "
-                  + version
-                  + ", which is not supported. Use PostgreSQL, MySQL 8, MariaDB, SQLite or H2.");
-    };
+    return jdbc.call(
+        connection -> {
+          DatabaseMetaData database = connection.getMetaData();
+          String product = database.getDatabaseProductName();
+          String version = database.getDatabaseProductVersion();
+          return of(product, version, database.getDatabaseMajorVersion())
+              .orElseThrow(
+                  () ->
+                      jdbc.failure(
+                          "the database is "
+                              + product
+                              + " "
+                              + version
+                              + ", which is not supported. Use PostgreSQL, MySQL 8, MariaDB,"
+                              + " SQLite or H2 (PostgreSQL from 13, H2 from 2)."));
+        });
+  }
+
+  static Optional<Dialect> of(String product, String version, int major) {
+    // MySQL's driver also reaches MariaDB, and then reports its own name.
+    if (version.contains("MariaDB")) {
+      return Optional.of(new MySqlDialect("mariadb"));
+    }
+    return Optional.ofNullable(
+        switch (product) {
+          case "PostgreSQL" -> major >= 13 ? new PostgresDialect() : null;
+          case "MySQL" -> major >= 8 ? new MySqlDialect("mysql") : null;
+          case "H2" -> major >= 2 ? new H2Dialect() : null;
+          case "SQLite" -> new SqliteDialect();
+          default -> null;
+        });
   }
 
   /** The folder of its SQL files. */

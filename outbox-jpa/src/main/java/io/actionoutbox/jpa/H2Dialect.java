@@ -21,6 +21,21 @@ final class H2Dialect extends Dialect {
   }
 
   @Override
+  void checkSettings(Jdbc jdbc) {
+    super.checkSettings(jdbc);
+    Sql delays =
+        Sql.of(
+            """
+            select count(*) from INFORMATION_SCHEMA.SETTINGS where DATABASE_PATH() is not null \
+            and SETTING_NAME = 'WRITE_DELAY' and SETTING_VALUE <> '0'""");
+    if (jdbc.number(delays) > 0) {
+      throw jdbc.failure(
+          "H2 writes commits to its file only after a delay, so a crash would lose actions that"
+              + " were reported as committed. Add ;WRITE_DELAY=0 to the data source's URL.");
+    }
+  }
+
+  @Override
   boolean isContention(SQLException failure) {
     return Set.of(LOCK_TIMEOUT, CONCURRENT_UPDATE, DEADLOCK, DUPLICATE_KEY, TABLE_EXISTS)
         .contains(failure.getErrorCode());

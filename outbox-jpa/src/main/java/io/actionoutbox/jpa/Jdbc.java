@@ -53,7 +53,10 @@ final class Jdbc {
   void execute(Sql sql) {
     try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
       bind(statement, sql);
-      statement.execute();
+      // A pool that caches the statement would leave its rows open, and SQLite could not commit.
+      if (statement.execute()) {
+        statement.getResultSet().close();
+      }
     } catch (SQLException e) {
       throw failure(e);
     }

@@ -35,8 +35,7 @@ record JpaProducer(
 
   @Override
   public Sighting look(KeyScope scope, Collection<KeyProbe> probes) {
-    // What the caller's own changes throw is the caller's to see, unchanged.
-    entityManager.flush();
+
     return query(jdbc -> sight(jdbc, new KeyLookup(sink, scope, State.NEW), probes));
   }
 
@@ -79,7 +78,7 @@ record JpaProducer(
         persist(actions.subList(from, Math.min(actions.size(), from + ENTITIES_PER_FLUSH)));
       }
     } catch (RuntimeException e) {
-      throw new OutboxUnavailableException(operation(), Failures.reason(e), e);
+      throw dooming(e);
     }
   }
 
@@ -131,11 +130,23 @@ record JpaProducer(
   }
 
   private <R> R query(Function<Jdbc, R> work) {
-    return Failures.asUnavailable(
-        operation(),
-        () ->
-            provider.inTransaction(
-                entityManager, connection -> work.apply(new Jdbc(connection, operation()))));
+    try {
+      return provider.inTransaction(
+          entityManager, connection -> work.apply(new Jdbc(connection, operation())));
+    } catch (RuntimeException e) {
+      throw dooming(e);
+    }
+  }
+
+  /**
+   * The database may have aborted the transaction. A caller that caught the failure and went on
+   * would be told that its commit had succeeded.
+   */
+  private OutboxUnavailableException dooming(RuntimeException failure) {
+    if (registry.getTransactionStatus() == Status.STATUS_ACTIVE) {
+      registry.setRollbackOnly();
+    }
+    return new OutboxUnavailableException(operation(), Failures.reason(failure), failure);
   }
 
   private String operation() {

@@ -72,7 +72,8 @@ public final class JpaStore implements Store {
             provider.bypassSharedCache(setUp);
             Dialect dialect =
                 provider.outsideTransaction(setUp, connection -> Schema.prepare(connection, mode));
-            OwnTransactions own = new OwnTransactions(factory, provider, transactions);
+            OwnTransactions own =
+                new OwnTransactions(factory, provider, transactions, limits.networkTimeout());
             new UnitCheck(own, registry, dialect).tryEnqueue();
             return new JpaStore(entityManager, registry, own, dialect, limits);
           }
@@ -97,6 +98,8 @@ public final class JpaStore implements Store {
           "The EntityManager is not joined to the JTA transaction, so the action would not commit with it."
               + " Call joinTransaction() first, or use a synchronized, container-managed one.");
     }
+    // Before the sink reads the payload, so that its entities have their generated ids.
+    callers.flush();
     return new JpaProducer(callers, registry, own.provider(), dialect, sink);
   }
 

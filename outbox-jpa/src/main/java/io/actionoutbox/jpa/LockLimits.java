@@ -26,4 +26,9 @@ record LockLimits(Duration silence) {
   Duration patience() {
     return silence.plus(LONGEST_PASS);
   }
+
+  /** Long enough that a wait for the lock ends first. */
+  Duration networkTimeout() {
+    return patience().plusSeconds(5);
+  }
 }

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -17,7 +19,9 @@ record Migration(int version, String path) {
 
   private static final Pattern STATEMENT_END = Pattern.compile(";\\R(\\R|\\z)");
   private static final Pattern COMMENT = Pattern.compile("(?m)^--.*\\R");
-  private static final Pattern TABLE = Pattern.compile("create table if not exists (\\w+)");
+  private static final Pattern TABLE =
+      Pattern.compile("(?s)create table if not exists (\\w+) \\((.*?)\\R\\)");
+  private static final Pattern COLUMN = Pattern.compile("(?m)^  (?!primary key|index )(\\w+)");
   private static final Pattern INDEX = Pattern.compile("index (?:if not exists )?(outbox_\\w+)");
 
   static List<Migration> all(Dialect dialect) {
@@ -32,8 +36,22 @@ record Migration(int version, String path) {
     return STATEMENT_END.splitAsStream(text()).toList();
   }
 
-  Stream<String> tables() {
-    return TABLE.matcher(text()).results().map(match -> match.group(1));
+  /** The tables that it creates, in that order, with their columns. */
+  Map<String, List<String>> tables() {
+    Map<String, List<String>> tables = new LinkedHashMap<>();
+    TABLE
+        .matcher(text())
+        .results()
+        .forEach(
+            table ->
+                tables.put(
+                    table.group(1),
+                    COLUMN
+                        .matcher(table.group(2))
+                        .results()
+                        .map(column -> column.group(1))
+                        .toList()));
+    return tables;
   }
 
   Stream<String> indexes() {

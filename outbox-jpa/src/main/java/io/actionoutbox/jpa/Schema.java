@@ -8,7 +8,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Brings the tables to the version that this code knows, or says why it cannot. */
@@ -20,16 +22,22 @@ final class Schema {
   /** The entity does not map it, so a table that the provider generated lacks it. */
   private static final String COLUMN_OF_OURS = "queue_position";
 
+  /** Tells a table that the provider generated from one that merely has the same name. */
+  private static final List<String> COLUMNS_OF_THE_ENTITY =
+      List.of("action_key", "deduplicate", "lane_hash", "handler_version", "payload_bytes");
+
   private final Jdbc jdbc;
   private final Dialect dialect;
   private final Catalog catalog;
   private final List<Migration> migrations;
+  private final Map<String, List<String>> tables = new LinkedHashMap<>();
 
   private Schema(Jdbc jdbc) {
     this.jdbc = jdbc;
     this.dialect = Dialect.of(jdbc);
     this.catalog = new Catalog(jdbc);
     this.migrations = Migration.all(dialect);
+    migrations.forEach(migration -> tables.putAll(migration.tables()));
   }
 
   /** Needs a connection outside JTA, because MySQL refuses DDL in an XA transaction. */
@@ -52,6 +60,7 @@ final class Schema {
   private void prepare(SchemaMode mode) {
     dialect.checkSettings(jdbc);
     List<Migration> pending = pending();
+    tables.forEach(this::refuseNamesake);
     if (!pending.isEmpty()) {
       if (mode == SchemaMode.VALIDATE) {
         throw jdbc.failure(whatToApply(pending));
@@ -63,6 +72,19 @@ final class Schema {
       }
     }
     checkIndexes();
+  }
+
+  /** A table of the application's must be neither used nor dropped. */
+  private void refuseNamesake(String table, List<String> ours) {
+    Set<String> columns = catalog.columns(table);
+    if (!columns.isEmpty()
+        && !columns.containsAll(table.equals(ACTIONS) ? COLUMNS_OF_THE_ENTITY : ours)) {
+      throw jdbc.failure(
+          "the database has a table "
+              + table
+              + " with other columns than the outbox's table of that name."
+              + " Rename it. If the unit's naming strategy made it, let that leave the columns as they are.");
+    }
   }
 
   private List<Migration> pending() {
@@ -135,20 +157,16 @@ final class Schema {
           "the table outbox_action was not made by the outbox's SQL, and it has rows."
               + " Rename or drop it, and the outbox will create its own.");
     }
-    List<String> tables = new ArrayList<>(tables());
-    Collections.reverse(tables);
-    tables.stream()
+    List<String> lastFirst = new ArrayList<>(tables.keySet());
+    Collections.reverse(lastFirst);
+    lastFirst.stream()
         .filter(table -> !catalog.columns(table).isEmpty())
         .forEach(table -> jdbc.execute(dialect.dropTable(table)));
   }
 
-  private List<String> tables() {
-    return migrations.stream().flatMap(Migration::tables).toList();
-  }
-
   private void checkIndexes() {
     Set<String> present = new HashSet<>();
-    for (String table : tables()) {
+    for (String table : tables.keySet()) {
       if (catalog.columns(table).isEmpty()) {
         throw lacking("table " + table, migrations.get(0));
       }

@@ -84,7 +84,11 @@ record UnitCheck(
       producer.insert(List.of(new NewAction(envelope, Times.NEVER, new Content("", null))));
     } catch (OutboxUnavailableException e) {
       throw mistake(
-          "the persistence unit cannot store an action: " + Failures.reason(e) + mappingFix(), e);
+          "the persistence unit cannot store an action ("
+              + Failures.reason(e)
+              + "). Unless the account lacks a right, its mapping is the cause."
+              + mappingFix(),
+          e);
     }
     List<ActionRow> found = holders(producer, List.of(KEY));
     if (found.isEmpty()) {

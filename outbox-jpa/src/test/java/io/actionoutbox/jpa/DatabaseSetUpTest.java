@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.spi.Ability;
 import io.agroal.api.configuration.AgroalConnectionFactoryConfiguration.TransactionIsolation;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,7 +27,26 @@ class DatabaseSetUpTest extends DatabaseTest {
                 Server.H2, "hsqldb", url, () -> Database.execute(url, List.of("shutdown"))));
 
     assertRefused(
-        deploy(new Unit(hsqldb, orm))::open, "HSQL", "PostgreSQL, MySQL 8, MariaDB, SQLite or H2");
+        deploy(new Unit(hsqldb, orm))::open,
+        "HSQL",
+        "PostgreSQL",
+        "MySQL 8",
+        "MariaDB",
+        "SQLite",
+        "H2");
+  }
+
+  @Test
+  void versionsTooOldForTheSqlAreUnsupported() {
+    assertThat(Dialect.of("PostgreSQL", "12.20", 12)).isEmpty();
+    assertThat(Dialect.of("MySQL", "5.7.44", 5)).isEmpty();
+    assertThat(Dialect.of("H2", "1.4.200 (2019-10-14)", 1)).isEmpty();
+  }
+
+  @Test
+  void mariaDbIsRecognisedBehindMySqlsDriver() {
+    assertThat(Dialect.of("MySQL", "5.5.5-10.11.14-MariaDB", 5).map(Dialect::folder))
+        .contains("mariadb");
   }
 
   @Test
@@ -41,6 +62,16 @@ class DatabaseSetUpTest extends DatabaseTest {
     Database deferred =
         new Database(Server.SQLITE, file.name(), file.url().replaceFirst("\\?.*", ""), () -> {});
     assertRefused(deploy(new Unit(deferred, Orm.HIBERNATE))::open, "transaction_mode=IMMEDIATE");
+  }
+
+  @Test
+  void h2InAFileMustWriteEachCommitAtOnce(@TempDir Path folder) {
+    Database file = new Database(Server.H2, "h2", "jdbc:h2:" + folder.resolve("shop"), () -> {});
+    assertRefused(deploy(new Unit(file, Orm.HIBERNATE))::open, ";WRITE_DELAY=0");
+    undeploy();
+
+    assertStoresExactly(start(new Unit(file.with(";WRITE_DELAY=0"), Orm.HIBERNATE)));
+    undeploy();
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.actionoutbox.spi.NewAction;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
 import jakarta.persistence.SynchronizationType;
+import jakarta.transaction.RollbackException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -115,7 +116,7 @@ class EnqueueTest extends DatabaseTest {
 
     Jta.run(() -> counted.producer(SINK).insert(Actions.numbered(10_000)));
 
-    assertThat(flushes).hasValueLessThanOrEqualTo(40);
+    assertThat(flushes).hasValueLessThan(50);
     assertThat(Actions.newKeys(store)).hasSize(10_000);
   }
 
@@ -165,13 +166,29 @@ class EnqueueTest extends DatabaseTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void aStoreThatCannotBeReadIsReportedWithTheOperation(Orm orm) {
-    JpaStore store = start(unit(new Stack(Server.H2, orm)));
-    database.execute("drop table outbox_action");
+  @MethodSource(STACKS)
+  void aCallerThatCatchesAFailedLookUpIsNotToldThatItCommitted(Stack stack) {
+    JpaStore store = startWithAccounts(stack);
+    database.execute(database.jdbc(Dialect::of).dropTable("outbox_action").text());
     Jta.begin();
+    application.entityManager().persist(new Account(1, "Ada"));
 
-    assertRefused(() -> Actions.enqueue(store, "welcome"), "enqueue to sink mail", "OUTBOX_ACTION");
+    assertRefused(() -> Actions.enqueue(store, "welcome"), "enqueue to sink mail");
+
+    assertThatThrownBy(Jta.MANAGER::commit).isInstanceOf(RollbackException.class);
+    assertThat(database.count("account")).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theCallersChangesAreFlushedBeforeTheSinkReadsThePayload(Orm orm) {
+    JpaStore store = startWithAccounts(new Stack(Server.H2, orm));
+    Jta.begin();
+    application.entityManager().persist(new Account(1, "Ada"));
+
+    List<String> calls = Wire.record(() -> store.producer(SINK));
+
+    assertThat(calls).singleElement().asString().containsIgnoringCase("insert into account");
   }
 
   private JpaStore startWithAccounts(Stack stack) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.KeyProbe;
 import io.actionoutbox.spi.KeyScope;
@@ -13,6 +14,7 @@ import io.actionoutbox.spi.SinkRow;
 import io.actionoutbox.spi.StoreReader;
 import io.actionoutbox.spi.Times;
 import io.agroal.api.configuration.AgroalConnectionFactoryConfiguration.TransactionIsolation;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -142,6 +144,27 @@ class LockTest extends DatabaseTest {
   }
 
   @ParameterizedTest
+  @MethodSource(REMOTE_STACKS)
+  void aDatabaseThatFallsSilentIsGivenUp(Stack stack) {
+    JpaStore store = start(unit(stack));
+    int duringAPass =
+        store.locked(SINK, sink -> ((SqlSinkReader) sink).jdbc.call(Connection::getNetworkTimeout));
+    OwnTransactions impatient =
+        new OwnTransactions(
+            application.factory,
+            Provider.of(application.entityManager()),
+            Jta.TRANSACTIONS,
+            Duration.ofMillis(200));
+    Sql silence = Sql.of(stack.server().isPostgres() ? "select pg_sleep(20)" : "select sleep(20)");
+
+    assertThat(duringAPass).isGreaterThan(60_000);
+    assertThatThrownBy(() -> impatient.run("wait", jdbc -> jdbc.list(silence, row -> true)))
+        .isInstanceOf(OutboxUnavailableException.class)
+        .hasRootCauseInstanceOf(SocketTimeoutException.class);
+    assertThat(store.read(StoreReader::sinks)).hasSize(1);
+  }
+
+  @ParameterizedTest
   @MethodSource("postgres")
   void enqueueLeavesTheCallersPlannerSettingsAlone(Stack stack) throws SQLException {
     JpaStore store = start(unit(stack));
@@ -164,8 +187,11 @@ class LockTest extends DatabaseTest {
             ? "select name, setting from pg_settings where name not like 'plpgsql.%'"
             : "show session variables where variable_name like '%timeout' or variable_name like '%isolation' or variable_name = 'autocommit'";
     try (Connection connection = application.pool.getConnection()) {
-      return new Jdbc(connection, "read settings")
-          .list(Sql.of(query), row -> row.getString(1) + "=" + row.getString(2));
+      List<String> settings =
+          new Jdbc(connection, "read settings")
+              .list(Sql.of(query), row -> row.getString(1) + "=" + row.getString(2));
+      settings.add("network time-out=" + connection.getNetworkTimeout());
+      return settings;
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.actionoutbox.spi.ActionRow;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,10 +129,24 @@ class SchemaTest extends DatabaseTest {
 
   @ParameterizedTest
   @MethodSource(SERVERS)
-  void aTableOfTheSameNameWithRowsIsNeverDropped(Server server) {
+  void anApplicationsTableOfTheSameNameIsNeverDropped(Server server) {
     deploy(hibernateOn(server));
-    database.execute(
-        "create table outbox_action (id integer)", "insert into outbox_action values (1)");
+    for (String table :
+        Stream.concat(Database.ROW_TABLES.stream(), Stream.of("outbox_schema")).toList()) {
+      database.execute("create table " + table + " (id integer, sink integer)");
+
+      assertRefused(application::open, "a table " + table, "Rename it");
+
+      assertThat(database.<Set<String>>jdbc(jdbc -> new Catalog(jdbc).columns(table)))
+          .containsOnly("id", "sink");
+      database.execute("drop table " + table);
+    }
+  }
+
+  @Test
+  void aGeneratedTableWithRowsIsNeverDropped() {
+    deploy(hibernateOn(Server.H2).property("hibernate.hbm2ddl.auto", "create"));
+    Jta.run(() -> application.entityManager().persist(new EnqueuedAction()));
 
     assertRefused(application::open, "outbox_action", "has rows");
     assertThat(database.count("outbox_action")).isEqualTo(1);
@@ -156,7 +171,7 @@ class SchemaTest extends DatabaseTest {
     Database.execute(
         database.url(),
         Migration.all(dialect).stream()
-            .flatMap(Migration::tables)
+            .flatMap(file -> file.tables().keySet().stream())
             .map(table -> dialect.dropTable(table).text())
             .toList());
   }
