@@ -28,7 +28,8 @@ final class SqliteDialect extends Dialect {
           if (mayCheckpoint(jdbc)) {
             throw jdbc.failure(
                 "SQLite transactions that begin without the write lock fail when they overlap. Add"
-                    + " ?journal_mode=WAL&busy_timeout=10000&transaction_mode=IMMEDIATE to the data source's URL.");
+                    + " ?journal_mode=WAL&busy_timeout=10000&transaction_mode=IMMEDIATE to the data source's URL."
+                    + " On Liberty, also give the dataSource type=\"java.sql.Driver\" and <connectionManager agedTimeout=\"0\"/>.");
           }
         });
   }
