@@ -49,6 +49,9 @@ final class Liberty implements Product {
                 lines(spec.users, Liberty::user) + groups(),
                 "dataSources",
                 lines(drivers, Liberty::library) + lines(spec.dataSources, this::dataSource))));
+    if (spec.telemetry.isPresent()) {
+      write(dropIns.resolve("telemetry.xml"), TelemetrySpec.libertyDropIn(spec.variant));
+    }
     write(server.resolve("jvm.options"), String.join("\n", jvmOptions));
     write(
         server.resolve("bootstrap.properties"),
@@ -159,7 +162,7 @@ final class Liberty implements Product {
     write(
         draft,
         xml("<server><application id=\"%1$s\" location=\"%1$s\">", name)
-            + (spec.variant.isHibernate() ? "<classloader commonLibraryRef=\"hibernate\"/>" : "")
+            + (spec.variant.isHibernate() ? hibernateLoader() : "")
             + "</application></server>");
     Files.move(draft, dropIn(name), ATOMIC_MOVE);
   }
@@ -187,6 +190,11 @@ final class Liberty implements Product {
   @Override
   public boolean hasDroppedRefused(String log) {
     return log.contains("CWWKG0017I");
+  }
+
+  private String hibernateLoader() {
+    String visibility = spec.telemetry.isPresent() ? TelemetrySpec.THIRD_PARTY : "";
+    return "<classloader commonLibraryRef=\"hibernate\"" + visibility + "/>";
   }
 
   private Path dropIn(String archiveName) {

@@ -34,9 +34,11 @@ public final class Server implements AutoCloseable {
     this.product = product;
     this.log = new ServerLog(spec.directory.resolve("server.log"), 0);
     ConfigFiles.emptyDirectory(spec.directory);
+    ProcessBuilder command = product.configure(jvmOptions());
+    // The developer's own collector must not get a test's data.
+    command.environment().keySet().removeIf(name -> name.startsWith("OTEL_"));
     this.process =
-        product
-            .configure(jvmOptions())
+        command
             .directory(spec.directory.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.file().toFile())
@@ -53,6 +55,11 @@ public final class Server implements AutoCloseable {
   /** The address under which each application has its archive's name. */
   public URI uri() {
     return URI.create("http://" + Loopback.HOST + ":" + spec.port + "/");
+  }
+
+  /** The readiness endpoint of a server that has {@link ServerSpec#telemetry}. */
+  public URI health() {
+    return spec.telemetry.orElseThrow().health(spec.variant, spec.port);
   }
 
   public ServerLog log() {

@@ -1,10 +1,12 @@
 package io.actionoutbox.it.servers;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Collects what one server is to have, and starts it. Any number of servers can run at once. */
@@ -17,6 +19,7 @@ public final class ServerSpec {
   final Map<String, String> unitProperties = new TreeMap<>();
   int port = Loopback.freePort();
   boolean quickBoot = true;
+  Optional<TelemetrySpec> telemetry = Optional.empty();
 
   /**
    * Starts a description.
@@ -58,6 +61,14 @@ public final class ServerSpec {
 
   public ServerSpec jvmOption(String option) {
     jvmOptions.add(option);
+    return this;
+  }
+
+  /** Adds MicroProfile Health, and Telemetry that exports to a collector of OTLP over HTTP. */
+  public ServerSpec telemetry(URI collector) {
+    TelemetrySpec added = new TelemetrySpec(collector, Loopback.freePort());
+    telemetry = Optional.of(added);
+    jvmOptions.addAll(added.jvmOptions());
     return this;
   }
 

@@ -49,15 +49,17 @@ final class WildFly implements Product {
       installModule(driver);
     }
     Path config = spec.directory.resolve("configuration");
-    write(
-        config.resolve("standalone.xml"),
+    String standalone =
         template(
             "standalone.xml",
             Map.of(
                 "port", Integer.toString(spec.port),
                 "defaultDataSource", spec.dataSources.get(0).jndiName(),
                 "dataSources", lines(spec.dataSources, WildFly::dataSource),
-                "drivers", lines(drivers, WildFly::driver))));
+                "drivers", lines(drivers, WildFly::driver)));
+    write(
+        config.resolve("standalone.xml"),
+        spec.telemetry.map(added -> added.addToWildFly(standalone)).orElse(standalone));
     write(
         config.resolve("users.properties"), lines(spec.users, u -> u.name() + "=" + u.password()));
     write(config.resolve("roles.properties"), lines(spec.users, u -> u.name() + "=" + u.role()));
