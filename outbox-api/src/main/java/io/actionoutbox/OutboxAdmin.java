@@ -86,8 +86,8 @@ public interface OutboxAdmin {
 
   /**
    * Replays one batch of the matching dead letters, in their original order. Call it again with
-   * {@link BulkReport#next()} until that is null. A letter that fails again meanwhile is not taken
-   * twice.
+   * {@link BulkReport#next()} until that is null. Letters that fail after the first batch are left
+   * alone.
    *
    * @throws IllegalArgumentException if the filter is empty and not {@link
    *     DeadLetterFilter#everything()}

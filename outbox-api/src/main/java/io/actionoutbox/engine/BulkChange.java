@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /**
- * One batch of a replay or discard by filter. It walks each sink by position, up to the last
- * position given out when it got there. A replay takes a later one, so the walk always ends.
+ * One batch of a replay or discard by filter. It walks each sink by first position, and leaves out
+ * the letters that have failed since its first batch.
  */
 final class BulkChange {
   private static final String LIST = "bulk";
@@ -34,16 +34,19 @@ final class BulkChange {
       throw new IllegalArgumentException(
           "The filter is empty: give a condition, or ask for every dead letter with DeadLetterFilter.everything()");
     }
-    DeadLetterQuery query = Filters.query(filter);
-    Cursor from = Cursor.parse(LIST, batch.cursor(), new Cursor(0, 0, ""));
+    List<SinkRow> sinks = node.store().read(store -> Filters.sinks(store, filter.sink()));
+    long now =
+        sinks.isEmpty() ? 0 : node.store().read(store -> store.sink(sinks.get(0).name()).now());
+    Cursor from = Cursor.parse(LIST, batch.cursor(), new Cursor(0, now, ""));
+    DeadLetterQuery query = Filters.query(filter, from.minor());
     int seen = 0;
     int changed = 0;
-    for (SinkRow sink : node.store().read(store -> Filters.sinks(store, filter.sink()))) {
+    for (SinkRow sink : sinks) {
       if (sink.dead() == 0 || sink.name().compareTo(from.sink()) < 0) {
         continue;
       }
       Cursor start =
-          sink.name().equals(from.sink()) ? from : new Cursor(0, sink.sequence(), sink.name());
+          sink.name().equals(from.sink()) ? from : new Cursor(0, from.minor(), sink.name());
       int limit = batch.limit() - seen;
       Step step = intervention.inOrder(sink.name(), ledger -> step(ledger, query, start, limit));
       seen += step.seen();
@@ -56,10 +59,11 @@ final class BulkChange {
   }
 
   private Step step(Ledger ledger, DeadLetterQuery query, Cursor from, int limit) {
-    List<ActionRow> letters =
-        ledger.flushed().deadLettersInOrder(query, from.major(), from.minor(), limit);
+    List<ActionRow> letters = ledger.flushed().deadLettersInOrder(query, from.major(), limit);
     long reached =
-        letters.isEmpty() ? from.major() : letters.get(letters.size() - 1).progress().position();
+        letters.isEmpty()
+            ? from.major()
+            : letters.get(letters.size() - 1).progress().firstPosition();
     return new Step(
         letters.size(),
         change.apply(ledger, letters),

@@ -164,6 +164,10 @@ final class Dispatcher {
     }
   }
 
+  boolean hasMoreToSweep() {
+    return sweepDue;
+  }
+
   boolean isInPass() {
     return inPass;
   }

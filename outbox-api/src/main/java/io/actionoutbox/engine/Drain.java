@@ -18,21 +18,28 @@ final class Drain {
     }
     String lane = options.lane().map(name -> Text.requireIdentifier("The lane", name)).orElse(null);
     Tally tally = new Tally();
-    boolean sweeps = true;
+
     while (true) {
       int spent = tally.report().claimed();
-      Dispatcher.Next next = dispatcher.pass(options.limit() - spent, lane, sweeps, tally);
-      sweeps = false;
+      Dispatcher.Next next = dispatcher.pass(options.limit() - spent, lane, true, tally);
       dispatcher.startWorkers();
       int spentNow = tally.report().claimed();
       // A run that was cut short gives part of the limit back.
       boolean mayClaimMore = spentNow < options.limit() && (next.more() || spentNow < spent);
       if (!next.openRuns() && !mayClaimMore) {
+        sweepUp(dispatcher, spentNow);
         return tally.report();
       }
       if (!mayClaimMore) {
         awaitRuns(node, dispatcher.crew(), tally);
       }
+    }
+  }
+
+  /** Where only drains run passes, each must be able to remove as much as it has delivered. */
+  private static void sweepUp(Dispatcher dispatcher, int attempts) {
+    for (int owed = attempts; owed > 0 && dispatcher.hasMoreToSweep(); owed -= Pass.SWEEP_LIMIT) {
+      dispatcher.pass(0, null, true, null);
     }
   }
 

@@ -30,6 +30,12 @@ final class Filters {
   }
 
   static DeadLetterQuery query(DeadLetterFilter filter) {
+    return query(filter, Times.NEVER);
+  }
+
+  /** Only the letters that had failed by the given time. */
+  static DeadLetterQuery query(DeadLetterFilter filter, long failedBy) {
+    long until = filter.until() == null ? Times.NEVER : Times.of(filter.until());
     return new DeadLetterQuery(
         checked("The lane", filter.lane()),
         checked("The key", filter.key()),
@@ -37,7 +43,7 @@ final class Filters {
         filter.reason(),
         checked("The cause", filter.cause()),
         filter.since() == null ? 0 : Times.of(filter.since()),
-        filter.until() == null ? Times.NEVER : Times.of(filter.until()));
+        failedBy < until ? failedBy + 1 : until);
   }
 
   static boolean hasNoCondition(DeadLetterQuery query) {

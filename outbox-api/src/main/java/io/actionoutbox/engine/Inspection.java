@@ -46,17 +46,15 @@ final class Inspection {
 
   private SinkStatus status(SinkRow row) {
     SinkInspector sink = store.sink(row.name());
-    long oldestDue =
-        sink.newActions(1).stream()
-            .mapToLong(action -> action.progress().dueAt())
-            .reduce(sink.earliestDue(), Math::min);
+    SinkInspector.Arrivals arrivals = sink.countNew(NEW_COUNT_LIMIT);
+    long oldestDue = Math.min(arrivals.earliestDue(), sink.earliestDue());
     Dispatcher dispatcher = declared.find(row.name());
     return new SinkStatus(
         row.name(),
         dispatcher == null ? null : dispatcher.setup().sink(),
         dispatcher != null && dispatcher.deliversInBackground(),
         row.paused(),
-        row.waiting() + sink.countNew(NEW_COUNT_LIMIT),
+        row.waiting() + arrivals.count(),
         row.dead(),
         Duration.of(Math.max(0, sink.now() - oldestDue), ChronoUnit.MICROS),
         row.totals());

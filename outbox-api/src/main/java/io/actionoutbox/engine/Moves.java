@@ -45,9 +45,11 @@ final class Moves {
 
   private static Progress placed(
       Progress from, State state, long position, long dueAt, @Nullable Hold hold) {
+    long first = from.firstPosition() == 0 ? position : from.firstPosition();
     return new Progress(
         state,
         position,
+        first,
         dueAt,
         from.attempts(),
         from.started(),
@@ -71,6 +73,7 @@ final class Moves {
     return new Progress(
         State.QUEUED,
         from.position(),
+        from.firstPosition(),
         from.dueAt(),
         from.attempts(),
         true,
@@ -84,13 +87,15 @@ final class Moves {
   /** Under {@code DUE_FIRST} it steps out of its lane, and keeps its position for its return. */
   static Progress postponed(Progress from, LaneOrder order, int attempts, long dueAt) {
     State state = order == LaneOrder.DUE_FIRST ? State.SCHEDULED : State.QUEUED;
-    return new Progress(state, from.position(), dueAt, attempts, true, 0, 0, null, 0, null);
+    return new Progress(
+        state, from.position(), from.firstPosition(), dueAt, attempts, true, 0, 0, null, 0, null);
   }
 
   static Progress delivered(Progress from, long now) {
     return new Progress(
         State.DELIVERED,
         from.position(),
+        from.firstPosition(),
         from.dueAt(),
         from.attempts() + 1,
         true,
@@ -103,13 +108,24 @@ final class Moves {
 
   static Progress dead(Progress from, int attempts, long now, Cause cause) {
     return new Progress(
-        State.DEAD, from.position(), from.dueAt(), attempts, true, 0, 0, null, now, cause);
+        State.DEAD,
+        from.position(),
+        from.firstPosition(),
+        from.dueAt(),
+        attempts,
+        true,
+        0,
+        0,
+        null,
+        now,
+        cause);
   }
 
   /**
    * It stays started: the receiver may know its idempotency key, so its payload must not change.
    */
-  static Progress replayed(long position, long now) {
-    return new Progress(State.QUEUED, position, now, 0, true, 0, 0, null, 0, null);
+  static Progress replayed(Progress from, long position, long now) {
+    return new Progress(
+        State.QUEUED, position, from.firstPosition(), now, 0, true, 0, 0, null, 0, null);
   }
 }

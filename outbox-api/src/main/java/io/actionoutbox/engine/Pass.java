@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One short transaction under a sink's lock: admit, settle, take back, claim, sweep. */
 final class Pass {
-  private static final int SWEEP_LIMIT = 500;
+  static final int SWEEP_LIMIT = 500;
 
   private final Node node;
   private final ActionSink<?> sink;

@@ -24,7 +24,8 @@ final class Repairs {
         continue;
       }
       long position = halting ? letter.progress().position() : ledger.nextNumber();
-      ActionRow queued = ledger.move(letter, Moves.replayed(position, ledger.now()));
+      ActionRow queued =
+          ledger.move(letter, Moves.replayed(letter.progress(), position, ledger.now()));
       lanes.appended(queued);
       holders.add(queued, false);
       replayed++;

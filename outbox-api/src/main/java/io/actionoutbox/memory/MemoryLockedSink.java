@@ -86,14 +86,11 @@ final class MemoryLockedSink extends MemorySinkReader implements LockedSink {
   }
 
   @Override
-  public List<ActionRow> deadLettersInOrder(
-      DeadLetterQuery query, long after, long through, int limit) {
+  public List<ActionRow> deadLettersInOrder(DeadLetterQuery query, long after, int limit) {
     return tables
-        .deadByPosition
+        .deadInOrder
         .rising(SinkTables.ALL)
-        .filter(
-            letter ->
-                letter.progress().position() > after && letter.progress().position() <= through)
+        .filter(letter -> letter.progress().firstPosition() > after)
         .filter(letter -> matches(query, letter))
         .limit(limit)
         .toList();

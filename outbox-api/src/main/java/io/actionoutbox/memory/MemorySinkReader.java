@@ -88,8 +88,11 @@ class MemorySinkReader implements SinkInspector {
   }
 
   @Override
-  public long countNew(int limit) {
-    return newActions(limit).size();
+  public Arrivals countNew(int limit) {
+    List<ActionRow> fresh = newActions(limit);
+    return new Arrivals(
+        fresh.size(),
+        fresh.stream().mapToLong(action -> action.progress().dueAt()).min().orElse(Times.NEVER));
   }
 
   @Override

@@ -36,7 +36,7 @@ final class SinkTables {
   final Table<Long, ActionRow>.Index<String> queues;
   final Table<Long, ActionRow>.Index<Holding> byKey;
   final Table<Long, ActionRow>.Index<Holding> unstarted;
-  final Table<Long, ActionRow>.Index<String> deadByPosition;
+  final Table<Long, ActionRow>.Index<String> deadInOrder;
   final Table<String, LaneRow>.Index<String> lanesByDueTime;
   final Table<String, LaneRow>.Index<String> leases;
 
@@ -65,8 +65,11 @@ final class SinkTables {
             action -> !action.progress().started(),
             action -> new Holding(action.key(), action.lane(), action.state()),
             BY_ID);
-    deadByPosition =
-        actions.index(action -> action.state() == State.DEAD, action -> ALL, byPosition);
+    deadInOrder =
+        actions.index(
+            action -> action.state() == State.DEAD,
+            action -> ALL,
+            Comparator.comparingLong(action -> action.progress().firstPosition()));
     lanesByDueTime =
         lanes.index(
             lane -> true,

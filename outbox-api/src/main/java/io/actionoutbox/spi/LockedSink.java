@@ -31,8 +31,8 @@ public interface LockedSink extends SinkReader {
   /** The ids of the oldest {@code DELIVERED} actions settled at or before {@code time}. */
   List<Long> delivered(long time, int limit);
 
-  /** The matching dead letters with a position in {@code (after, through]}, in position order. */
-  List<ActionRow> deadLettersInOrder(DeadLetterQuery query, long after, long through, int limit);
+  /** The matching dead letters with a first position above {@code after}, in that order. */
+  List<ActionRow> deadLettersInOrder(DeadLetterQuery query, long after, int limit);
 
   /** Writes the {@link Progress} of each action, and nothing else of it. */
   void updateActions(Collection<ActionRow> actions);

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * The part of an action that passes change.
  *
  * @param position its place in its lane, unique in the sink and kept when it leaves; 0 for none yet
+ * @param firstPosition the position that it had before any replay
  * @param started whether a handler may have seen it under an earlier lease
  * @param lostLeases those lost since its last recorded result
  * @param strikes those of {@code lostLeases} in which it was its node's only suspect
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Progress(
     State state,
     long position,
+    long firstPosition,
     long dueAt,
     int attempts,
     boolean started,
@@ -28,7 +30,7 @@ public record Progress(
 
   /** The progress of a row that a producer has just inserted. */
   public static Progress fresh(long dueAt) {
-    return new Progress(State.NEW, 0, dueAt, 0, false, 0, 0, null, 0, null);
+    return new Progress(State.NEW, 0, 0, dueAt, 0, false, 0, 0, null, 0, null);
   }
 
   /** Whether {@link SinkReader#heads} lists the action. */

@@ -7,8 +7,11 @@ import java.util.Optional;
 /** What operators read of one sink. */
 public interface SinkInspector extends SinkReader {
 
-  /** The number of {@code NEW} actions, counted no further than {@code limit}. */
-  long countNew(int limit);
+  /** Sums up the {@code limit} actions that {@link #newActions} would return. */
+  Arrivals countNew(int limit);
+
+  /** How many they are, and their earliest due time or {@link Times#NEVER}. */
+  record Arrivals(long count, long earliestDue) {}
 
   /**
    * The earliest due time of a {@code QUEUED} or {@code SCHEDULED} action, or {@link Times#NEVER}.

@@ -26,6 +26,32 @@ abstract class BulkTopic extends Topic {
   private static final PageRequest TWO = PageRequest.first(2);
 
   @Test
+  void aLetterThatWasTriedAloneAndFailedAgainKeepsItsOriginalPlace() {
+    Node node = start();
+    killAll(node, "a1", "a2", "a3");
+    node.admin.replay(action(node, "a1").id());
+    node.run();
+    receiver.usually(call -> Outcome.delivered());
+    receiver.forgetCalls();
+
+    inBatches(page -> node.admin.replayAll(everything(), page));
+    node.run();
+    assertCalls("a1", "a2", "a3");
+  }
+
+  @Test
+  void aDiscardLeavesTheLettersThatFailAfterItBegan() {
+    Node node = start(HALT_ON_DEAD_LETTER);
+    killAll(node, "a1", "a2", "a3");
+    BulkReport first = node.admin.discardAll(everything(), PageRequest.first(1));
+    node.runAfter(BACKOFF);
+
+    assertThat(node.admin.discardAll(everything(), TWO.after(first.next())))
+        .isEqualTo(new BulkReport(0, 0, null));
+    assertThat(action(node, "a2").status()).isEqualTo(ActionStatus.DEAD);
+  }
+
+  @Test
   void lettersAreReplayedInTheirOriginalOrderNotInTheOrderOfTheirFailure() {
     Node node = start(DUE_FIRST);
     receiver.answer("a1", FAILURE);

@@ -53,7 +53,8 @@ abstract class InspectionTopic extends Topic {
   @Test
   void actionsThatNoNodeHasLookedAtCountAndAge() {
     Node node = start();
-    node.enqueue("a1", "a2");
+    node.enqueue(Job.job("a1"), after(ofMinutes(60)));
+    node.enqueue("a2");
     rig.clock.advance(ofMinutes(5));
     assertThat(status(node))
         .returns(2L, SinkStatus::backlog)

@@ -8,6 +8,7 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.actionoutbox.DrainOptions;
 import io.actionoutbox.EnqueueReport;
 import io.actionoutbox.ops.ActionStatus;
 import io.actionoutbox.spi.FailureRow;
@@ -19,6 +20,21 @@ import org.junit.jupiter.api.Test;
 
 /** Delivered actions go after their sink's retention, and nothing else ever does. */
 abstract class RetentionTopic extends Topic {
+  @Test
+  @Tag("heavy")
+  void drainsAloneKeepUpWithWhatTheyDeliver() {
+    Node node = rig.node().onlyDraining().start(List.of(sink().retention(ofHours(1)).build()));
+    DrainOptions all = DrainOptions.defaults().limit(1100);
+    node.enqueue(Job.numbered("a", 1100));
+    node.drain(all);
+    long last = action(node, "a1099").id();
+    rig.clock.advance(ofHours(2));
+
+    node.enqueue(Job.numbered("b", 1100));
+    node.drain(all);
+    assertThat(node.admin.action(last)).isEmpty();
+  }
+
   @Test
   void aDeliveredActionGoesThirtyDaysAfterItsDeliveryWhichFreesItsKey() {
     Node node = start();

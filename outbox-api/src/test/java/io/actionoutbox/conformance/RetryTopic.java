@@ -123,7 +123,17 @@ abstract class RetryTopic extends Topic {
           Progress now = head.progress();
           var worn =
               new Progress(
-                  now.state(), now.position(), now.dueAt(), 70_000, true, 0, 0, null, 0, null);
+                  now.state(),
+                  now.position(),
+                  now.firstPosition(),
+                  now.dueAt(),
+                  70_000,
+                  true,
+                  0,
+                  0,
+                  null,
+                  0,
+                  null);
           sink.updateActions(List.of(head.with(worn)));
           return worn;
         });

@@ -28,7 +28,8 @@ final class ActionRows {
           """
           id, sink, lane, action_key, deduplicate, run_key, handler_version, payload_bytes, \
           source_name, source_id, enqueued_at, state, lane_position, due_at, attempts, started, \
-          lost_leases, strikes, held_for, held_since, settled_at, dead_reason, dead_cause""");
+          lost_leases, strikes, held_for, held_since, settled_at, dead_reason, dead_cause, \
+          first_position""");
 
   /** Two columns exist only for indexes: {@code queue_position} and {@code lane_hash}. */
   static final Table<ActionRow> PROGRESS =
@@ -38,6 +39,7 @@ final class ActionRows {
           List.of(
               Column.integer("state", row -> code(row.state())),
               Column.bigint("lane_position", row -> row.progress().position()),
+              Column.bigint("first_position", row -> row.progress().firstPosition()),
               Column.bigint(
                   "queue_position",
                   row -> row.progress().inLane() ? row.progress().position() : null),
@@ -96,6 +98,7 @@ final class ActionRows {
         new Progress(
             STATES.get(row.getInt(12)),
             row.getLong(13),
+            row.getLong(24),
             row.getLong(14),
             row.getInt(15),
             row.getBoolean(16),

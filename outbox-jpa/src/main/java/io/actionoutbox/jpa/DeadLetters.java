@@ -34,29 +34,26 @@ record DeadLetters(Jdbc jdbc, Dialect dialect, String sink, DeadLetterQuery quer
   }
 
   /** No index has a period in position order, so one with few letters is read whole and sorted. */
-  List<ActionRow> inOrder(long after, long through, int limit) {
+  List<ActionRow> inOrder(long after, int limit) {
     if (query.since() > 0 || query.until() < Times.NEVER) {
       List<ActionRow> letters = newestBelow(Times.NEVER, Long.MAX_VALUE, FEW);
       if (letters.size() < FEW) {
         return letters.stream()
-            .filter(
-                letter ->
-                    letter.progress().position() > after && letter.progress().position() <= through)
-            .sorted(Comparator.comparingLong(letter -> letter.progress().position()))
+            .filter(letter -> letter.progress().firstPosition() > after)
+            .sorted(Comparator.comparingLong(letter -> letter.progress().firstPosition()))
             .limit(limit)
             .toList();
       }
     }
     return jdbc.list(
         Sql.of(
-            "select ? from ? where ? and ? and lane_position > ? and lane_position <= ? ? limit ?",
+            "select ? from ? where ? and ? and first_position > ? ? limit ?",
             ActionRows.COLUMNS,
             dialect.via("outbox_action", "outbox_dead_order"),
             matches(),
             inPeriod(),
             after,
-            through,
-            dialect.orderBy("sink, state", "lane_position"),
+            dialect.orderBy("sink, state", "first_position"),
             limit),
         ActionRows::read);
   }

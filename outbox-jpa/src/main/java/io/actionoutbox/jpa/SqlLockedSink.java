@@ -87,9 +87,8 @@ final class SqlLockedSink extends SqlSinkReader implements LockedSink {
   }
 
   @Override
-  public List<ActionRow> deadLettersInOrder(
-      DeadLetterQuery query, long after, long through, int limit) {
-    return new DeadLetters(jdbc, dialect, sink, query).inOrder(after, through, limit);
+  public List<ActionRow> deadLettersInOrder(DeadLetterQuery query, long after, int limit) {
+    return new DeadLetters(jdbc, dialect, sink, query).inOrder(after, limit);
   }
 
   @Override

@@ -22,8 +22,12 @@ final class SqlSinkInspector extends SqlSinkReader implements SinkInspector {
   }
 
   @Override
-  public long countNew(int limit) {
-    return jdbc.number(Sql.of("select count(*) from (?) fresh", queues.fresh(Sql.of("id"), limit)));
+  public Arrivals countNew(int limit) {
+    Sql summary =
+        Sql.of(
+            "select count(*), min(due_at) from (?) fresh", queues.fresh(Sql.of("due_at"), limit));
+    return jdbc.list(summary, row -> new Arrivals(row.getLong(1), Queues.timeOrNever(row, 2)))
+        .get(0);
   }
 
   @Override

@@ -18,6 +18,7 @@ create table if not exists outbox_action (
   due_at bigint not null,
   lane_hash integer not null,
   lane_position bigint not null default 0,
+  first_position bigint not null default 0,
   queue_position bigint,
   attempts integer not null default 0,
   started boolean not null default false,
@@ -45,7 +46,7 @@ create index if not exists outbox_action_due on outbox_action (sink, state, due_
 
 create index if not exists outbox_action_queue on outbox_action (lane, sink, queue_position);
 
-create index if not exists outbox_dead_order on outbox_action (sink, state, lane_position);
+create index if not exists outbox_dead_order on outbox_action (sink, state, first_position);
 
 create table if not exists outbox_lane (
   lane varchar_casesensitive(1024) not null,

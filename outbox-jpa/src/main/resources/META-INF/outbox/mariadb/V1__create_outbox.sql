@@ -18,6 +18,7 @@ create table if not exists outbox_action (
   due_at bigint not null,
   lane_hash integer not null,
   lane_position bigint not null default 0,
+  first_position bigint not null default 0,
   queue_position bigint,
   attempts integer not null default 0,
   started boolean not null default false,
@@ -37,7 +38,7 @@ create table if not exists outbox_action (
   index outbox_action_settled (sink, state, settled_at, id),
   index outbox_action_due (sink, state, due_at, id),
   index outbox_action_queue (lane, sink, queue_position),
-  index outbox_dead_order (sink, state, lane_position)
+  index outbox_dead_order (sink, state, first_position)
 ) engine = InnoDB row_format = dynamic character set utf8mb4 collate utf8mb4_nopad_bin;
 
 create table if not exists outbox_lane (

@@ -7,6 +7,7 @@ create table if not exists outbox_action (
   due_at bigint not null,
   settled_at bigint not null default 0,
   lane_position bigint not null default 0,
+  first_position bigint not null default 0,
   queue_position bigint,
   held_for bigint,
   held_since bigint,
@@ -51,27 +52,27 @@ create index if not exists outbox_action_delivered on outbox_action (sink, settl
 -- filter says "id > 0", so that no other can be planned on the two widest indexes.
 create index if not exists outbox_dead_time on outbox_action (sink, settled_at, id) where state = 5 and id > 0;
 
-create index if not exists outbox_dead_order on outbox_action (sink, lane_position) where state = 5 and id > 0;
+create index if not exists outbox_dead_order on outbox_action (sink, first_position) where state = 5 and id > 0;
 
 create index if not exists outbox_dead_key_time on outbox_action (action_key, sink, settled_at, id) where state = 5;
 
-create index if not exists outbox_dead_key_order on outbox_action (action_key, sink, lane_position) where state = 5;
+create index if not exists outbox_dead_key_order on outbox_action (action_key, sink, first_position) where state = 5;
 
 create index if not exists outbox_dead_source_time on outbox_action (source_id, sink, settled_at, id) where state = 5;
 
-create index if not exists outbox_dead_source_order on outbox_action (source_id, sink, lane_position) where state = 5;
+create index if not exists outbox_dead_source_order on outbox_action (source_id, sink, first_position) where state = 5;
 
 create index if not exists outbox_dead_lane_time on outbox_action (lane, sink, settled_at, id) where state = 5;
 
-create index if not exists outbox_dead_lane_order on outbox_action (lane, sink, lane_position) where state = 5;
+create index if not exists outbox_dead_lane_order on outbox_action (lane, sink, first_position) where state = 5;
 
 create index if not exists outbox_dead_cause_time on outbox_action (dead_cause, sink, settled_at, id) where state = 5;
 
-create index if not exists outbox_dead_cause_order on outbox_action (dead_cause, sink, lane_position) where state = 5;
+create index if not exists outbox_dead_cause_order on outbox_action (dead_cause, sink, first_position) where state = 5;
 
 create index if not exists outbox_dead_reason_time on outbox_action (dead_reason, sink, settled_at, id) where state = 5;
 
-create index if not exists outbox_dead_reason_order on outbox_action (dead_reason, sink, lane_position) where state = 5;
+create index if not exists outbox_dead_reason_order on outbox_action (dead_reason, sink, first_position) where state = 5;
 
 create table if not exists outbox_lane (
   due_at bigint not null,

@@ -17,6 +17,7 @@ create table if not exists outbox_action (
   due_at bigint not null,
   lane_hash integer not null,
   lane_position bigint not null default 0,
+  first_position bigint not null default 0,
   queue_position bigint,
   attempts integer not null default 0,
   started boolean not null default false,
@@ -44,7 +45,7 @@ create index if not exists outbox_action_due on outbox_action (sink, state, due_
 
 create index if not exists outbox_action_queue on outbox_action (lane, sink, queue_position) where queue_position is not null;
 
-create index if not exists outbox_dead_order on outbox_action (sink, state, lane_position) where state = 5;
+create index if not exists outbox_dead_order on outbox_action (sink, state, first_position) where state = 5;
 
 create table if not exists outbox_lane (
   lane text not null,

@@ -13,8 +13,8 @@ final class Backlog {
       """
       insert into outbox_action (sink, deduplicate, handler_version, payload_bytes, enqueued_at, payload,
         state, action_key, lane, lane_hash, due_at, lane_position, queue_position, settled_at, source_id,
-        dead_reason, dead_cause)
-      select 'mail', 'UNTIL_CLEANUP', 1, 2, 1, '{}', %s from numbers order by n""";
+        dead_reason, dead_cause, first_position)
+      select 'mail', 'UNTIL_CLEANUP', 1, 2, 1, '{}', %s, n from numbers order by n""";
 
   private Backlog() {}
 

@@ -90,9 +90,7 @@ class CostTest extends DatabaseTest {
       Workload.filters()
           .forEach(
               (name, filter) -> {
-                passes.put(
-                    "in order by " + name,
-                    sink -> sink.deadLettersInOrder(filter, 0, Times.NEVER, 3));
+                passes.put("in order by " + name, sink -> sink.deadLettersInOrder(filter, 0, 3));
                 operators.put(
                     "page by " + name,
                     sink -> sink.deadLetters(filter, Times.NEVER, Long.MAX_VALUE, 3));

@@ -58,9 +58,7 @@ final class Workload {
     all.put(
         "dueLanes of a new node", sink -> sink.dueLanes(new Ability(Actions.SINK, 2, 2), 100, 3));
     all.put("expiredLanes", sink -> sink.expiredLanes(100, 3));
-    all.put(
-        "deadLettersInOrder",
-        sink -> sink.deadLettersInOrder(filters().get("none"), 500, Times.NEVER, 3));
+    all.put("deadLettersInOrder", sink -> sink.deadLettersInOrder(filters().get("none"), 500, 3));
     all.put(
         "updateActions",
         sink -> sink.updateActions(IDS.stream().map(Workload::delivered).toList()));
@@ -124,6 +122,6 @@ final class Workload {
     return new ActionRow(
         id,
         Actions.action("hot").envelope(),
-        new Progress(State.DELIVERED, id, 1, 1, true, 0, 0, null, 1, null));
+        new Progress(State.DELIVERED, id, id, 1, 1, true, 0, 0, null, 1, null));
   }
 }
