@@ -2,6 +2,7 @@ package io.actionoutbox.it.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.actionoutbox.it.harness.Jars;
 import io.actionoutbox.it.harness.TestApp;
 import io.actionoutbox.it.harness.TestServer;
 import io.actionoutbox.it.servers.ServerLog;
@@ -12,7 +13,9 @@ import org.jboss.arquillian.container.test.api.Deployer;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.jboss.arquillian.test.api.ArquillianResource;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -74,6 +77,19 @@ class ApplicationShapesIT {
         .addAsWebResource(new StringAsset("please log in"), "login.html");
   }
 
+  @Deployment(name = "ear", managed = false, testable = false)
+  static EnterpriseArchive ear() {
+    return ShrinkWrap.create(EnterpriseArchive.class, "modular.ear")
+        .addAsLibraries(Jars.named("outbox-api", "outbox-jpa"))
+        .addAsModule(Jars.named("outbox-cdi")[0], "outbox-cdi.jar")
+        .addAsModule(
+            Apps.plain("modular")
+                .withoutLibrary()
+                .with(EarConsole.class)
+                .withLogin("/outbox/*")
+                .war());
+  }
+
   private static WebArchive mappedByWebXml(TestApp app) {
     return Apps.withWebXml(app.with(Shop.class), MAPPED_BY_WEB_XML + Apps.BASIC_LOGIN);
   }
@@ -133,6 +149,19 @@ class ApplicationShapesIT {
         () -> {
           assertThat(script.browse("outbox/").body()).isEqualTo("please log in");
           script.post("dead-letters/1/replay").isProblem(401, "Log in");
+        });
+  }
+
+  @Test
+  @Tag("matrix")
+  void inAnEarTheWarThatDeclaresThemServesTheResourceAndTheConsole() {
+    Client operator = Client.of("modular", TestServer.OPERATOR);
+    whileDeployed(
+        "ear",
+        () -> {
+          operator.get("sinks").is(200);
+          operator.page("outbox/").is(200);
+          Client.anonymous("modular").page("outbox/api/sinks").is(401);
         });
   }
 
