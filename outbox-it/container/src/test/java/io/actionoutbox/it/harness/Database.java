@@ -19,6 +19,8 @@ public enum Database {
   /** Not XA. Also the server's default data source. */
   POSTGRESQL,
   POSTGRESQL_XA,
+  /** Its current schema is "shop". */
+  POSTGRESQL_SHOP,
   H2,
   H2_XA,
   SQLITE,

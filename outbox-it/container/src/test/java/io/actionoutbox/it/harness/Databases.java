@@ -31,6 +31,7 @@ final class Databases implements AutoCloseable {
     }
     create(Database.POSTGRESQL, postgresUrl);
     create(Database.POSTGRESQL_XA, postgresUrl);
+    create(Database.POSTGRESQL_SHOP, postgresUrl + "&currentSchema=shop");
 
     // Over TCP, so that tests on both sides see the same data.
     System.setProperty("h2.bindAddress", Loopback.HOST);
@@ -52,12 +53,13 @@ final class Databases implements AutoCloseable {
 
   static void clean(Database database) {
     switch (database) {
-      case POSTGRESQL, POSTGRESQL_XA -> {
+      case POSTGRESQL, POSTGRESQL_XA, POSTGRESQL_SHOP -> {
         drop(
             database,
             "DROP SCHEMA %s CASCADE",
             "SELECT nspname FROM pg_namespace WHERE nspname !~ '^(pg_|information_schema)'");
-        database.execute("CREATE SCHEMA public");
+        database.execute(
+            "CREATE SCHEMA " + (database == Database.POSTGRESQL_SHOP ? "shop" : "public"));
       }
       case H2, H2_XA -> database.execute("DROP ALL OBJECTS");
       case SQLITE ->

@@ -11,10 +11,12 @@ import io.actionoutbox.it.servers.ServerSpec;
 import io.actionoutbox.it.servers.Variant;
 import java.nio.file.Path;
 import org.jboss.shrinkwrap.api.exporter.ZipExporter;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The suite's own server outlives every test, so this one boots another. */
+@Tag("matrix")
 class ShutdownIT extends SetUpCase {
 
   @Test

@@ -1,12 +1,14 @@
 package io.actionoutbox.it.setups;
 
 import static io.actionoutbox.it.harness.Database.POSTGRESQL;
+import static io.actionoutbox.it.harness.Database.POSTGRESQL_SHOP;
 import static io.actionoutbox.it.harness.Deployed.refusalOf;
 import static io.actionoutbox.it.setups.NotesApp.NAME;
 import static io.actionoutbox.it.setups.NotesApp.assertWorks;
 import static io.actionoutbox.it.setups.NotesApp.unitOn;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.actionoutbox.it.harness.Database;
 import io.actionoutbox.it.harness.Unit;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -49,32 +51,30 @@ class UnitSettingsIT extends SetUpCase {
   void aDefaultSchemaThatIsNotTheDataSourcesIsRefusedWithTheFix() {
     POSTGRESQL.execute("CREATE SCHEMA shop");
 
-    assertThat(refusalOf(withDefaultSchema("shop"))).contains("default schema", "currentSchema");
+    assertThat(refusalOf(withDefaultSchema(POSTGRESQL)))
+        .contains("default schema", "currentSchema");
   }
 
   @Test
   void aDefaultSchemaThatIsTheDataSourcesWorks() throws Exception {
-    // PostgreSQL puts the schema with the user's name first on the search path.
-    String schema = POSTGRESQL.query("SELECT current_user").get(0);
-    POSTGRESQL.execute("CREATE SCHEMA " + schema, Entry.CREATE_TABLE);
+    POSTGRESQL_SHOP.execute(Entry.CREATE_TABLE);
 
-    assertWorks(withDefaultSchema(schema), POSTGRESQL);
+    assertWorks(withDefaultSchema(POSTGRESQL_SHOP), POSTGRESQL_SHOP);
 
-    assertThat(POSTGRESQL.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'"))
-        .isEmpty();
+    assertThat(POSTGRESQL_SHOP.query("SELECT count(*) FROM shop.outbox_action"))
+        .containsExactly("8");
   }
 
-  private static WebArchive withDefaultSchema(String schema) {
-    Unit unit = unitOn(POSTGRESQL).mappingFiles(SCHEMA_DEFAULTS, "META-INF/outbox-orm.xml");
+  private static WebArchive withDefaultSchema(Database database) {
+    Unit unit = unitOn(database).mappingFiles(SCHEMA_DEFAULTS, "META-INF/outbox-orm.xml");
     String defaults =
         """
         <entity-mappings xmlns="https://jakarta.ee/xml/ns/persistence/orm" version="3.0">
           <persistence-unit-metadata>
-            <persistence-unit-defaults><schema>%s</schema></persistence-unit-defaults>
+            <persistence-unit-defaults><schema>shop</schema></persistence-unit-defaults>
           </persistence-unit-metadata>
         </entity-mappings>
-        """
-            .formatted(schema);
+        """;
     return NotesApp.build(NAME, unit)
         .war()
         .addAsResource(new StringAsset(defaults), SCHEMA_DEFAULTS);
