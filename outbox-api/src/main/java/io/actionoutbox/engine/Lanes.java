@@ -144,30 +144,24 @@ final class Lanes {
 
   void setPaused(String name, boolean paused) {
     LaneRow lane = getOrNew(name);
-    put(
-        new LaneRow(
-            name,
-            lane.dueAt(),
-            lane.turn(),
-            lane.headVersion(),
-            lane.suspicion(),
-            paused,
-            lane.haltedBy(),
-            lane.lease()));
+    put(stopped(lane, paused, lane.haltedBy()));
   }
 
   void setHaltedBy(String name, long deadLetter) {
     LaneRow lane = getOrNew(name);
-    put(
-        new LaneRow(
-            name,
-            lane.dueAt(),
-            lane.turn(),
-            lane.headVersion(),
-            lane.suspicion(),
-            lane.paused(),
-            deadLetter,
-            lane.lease()));
+    put(stopped(lane, lane.paused(), deadLetter));
+  }
+
+  private static LaneRow stopped(LaneRow lane, boolean paused, long haltedBy) {
+    return new LaneRow(
+        lane.name(),
+        lane.dueAt(),
+        lane.turn(),
+        lane.headVersion(),
+        lane.suspicion(),
+        paused,
+        haltedBy,
+        lane.lease());
   }
 
   void setLease(String name, Lease lease) {

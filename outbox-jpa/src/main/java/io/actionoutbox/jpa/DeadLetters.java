@@ -58,15 +58,20 @@ record DeadLetters(Jdbc jdbc, Dialect dialect, String sink, DeadLetterQuery quer
         ActionRows::read);
   }
 
-  /** The order is there only to choose the index. */
   long count() {
+    return countUpTo(Long.MAX_VALUE);
+  }
+
+  /** The order is there only to choose the index. */
+  private long countUpTo(long limit) {
     return jdbc.number(
         Sql.of(
-            "select count(*) from (select id from ? where ? and ? ?) matches",
+            "select count(*) from (select id from ? where ? and ? ? limit ?) matches",
             byTime(),
             matches(),
             inPeriod(),
-            dialect.orderBy("sink, state", "settled_at, id")));
+            dialect.orderBy("sink, state", "settled_at, id"),
+            limit));
   }
 
   private Sql byTime() {
@@ -83,11 +88,22 @@ record DeadLetters(Jdbc jdbc, Dialect dialect, String sink, DeadLetterQuery quer
     List<Sql> conditions = new ArrayList<>();
     require(conditions, "action_key", query.key());
     require(conditions, "source_id", query.sourceId());
-    require(conditions, "lane", query.lane());
+    boolean laneLeads = !conditions.isEmpty() || query.lane() == null || !asksForARareFailure();
+    require(conditions, "lane", laneLeads ? query.lane() : null);
     require(conditions, "dead_cause", query.cause());
     require(conditions, "dead_reason", reason == null ? null : reason.code());
+    require(conditions, "lane", laneLeads ? null : query.lane());
     Sql filter = conditions.isEmpty() ? Sql.of("id > 0") : Sql.join(" and ", conditions);
     return Sql.of("sink = ? and ? and ?", sink, ActionRows.is(State.DEAD), filter);
+  }
+
+  /** A lane may hold all the letters, of which the wanted reason or cause has only a few. */
+  private boolean asksForARareFailure() {
+    DeadLetterQuery failure =
+        new DeadLetterQuery(
+            null, null, null, query.reason(), query.cause(), query.since(), query.until());
+    return (query.reason() != null || query.cause() != null)
+        && new DeadLetters(jdbc, dialect, sink, failure).countUpTo(FEW) < FEW;
   }
 
   private void require(List<Sql> conditions, String column, @Nullable String value) {

@@ -110,6 +110,9 @@ final class Workload {
     all.put(
         "rare cause",
         new DeadLetterQuery(null, null, null, DeadLetterReason.PERMANENT, "rare", 0, never));
+    all.put(
+        "lane and rare reason",
+        new DeadLetterQuery("dead", null, null, DeadLetterReason.CRASH_LOOP, null, 0, never));
     all.put("period", new DeadLetterQuery(null, null, null, null, null, 10_000, 10_002));
     return all;
   }
