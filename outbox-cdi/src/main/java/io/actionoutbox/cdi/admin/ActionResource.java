@@ -48,15 +48,13 @@ public final class ActionResource {
   @POST
   @Path("{id}/retry")
   public Response retry(@PathParam("id") String id) {
-    long action = Input.id(id);
-    return audit.changed("ended the wait of", action, admin.retryNow(action));
+    return audit.change("ended the wait of", id, admin::retryNow);
   }
 
   /** Removes it, unless it is in flight or settled. */
   @POST
   @Path("{id}/cancel")
   public Response cancel(@PathParam("id") String id) {
-    long action = Input.id(id);
-    return audit.changed("cancelled", action, admin.cancel(action));
+    return audit.change("cancelled", id, admin::cancel);
   }
 }

@@ -69,7 +69,6 @@ public class AdminServlet extends HttpServlet {
   private void serve(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
     if (request.getServletPath().equals(API)) {
-      StrictInput.checkAddress(request);
       rest().service(request, response);
     } else {
       ConsoleFiles.serve(request, response);
@@ -79,7 +78,11 @@ public class AdminServlet extends HttpServlet {
   /** Starts with the first operator's call, so that it adds nothing to a deployment's time. */
   private synchronized RestRuntime rest() throws ServletException {
     if (rest == null) {
-      rest = new RestRuntime(getServletContext(), admin, settings);
+      try {
+        rest = new RestRuntime(getServletContext(), admin, settings);
+      } catch (NoClassDefFoundError e) {
+        throw new Problem(501, "This server lacks Jakarta REST: on Liberty, enable restfulWS-3.1");
+      }
     }
     return rest;
   }

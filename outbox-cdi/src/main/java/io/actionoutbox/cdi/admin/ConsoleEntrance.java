@@ -20,7 +20,7 @@ import java.util.Set;
     asyncSupported = true)
 public class ConsoleEntrance extends HttpFilter {
   private static final Set<String> RIVALS =
-      Set.of("/*", AdminServlet.BASE, AdminServlet.BASE + "/*");
+      Set.of("/", "/*", AdminServlet.BASE, AdminServlet.BASE + "/*");
 
   /** For the server. */
   public ConsoleEntrance() {}
@@ -44,6 +44,7 @@ public class ConsoleEntrance extends HttpFilter {
   /** People leave the slash out, but that path is ours only if no servlet could want it. */
   private boolean mayBeTheApplications() {
     return getServletContext().getServletRegistrations().values().stream()
+        .filter(servlet -> !servlet.getName().equals("default"))
         .flatMap(servlet -> servlet.getMappings().stream())
         .anyMatch(RIVALS::contains);
   }

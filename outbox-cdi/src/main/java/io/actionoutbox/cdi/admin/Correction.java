@@ -28,20 +28,22 @@ final class Correction {
   }
 
   Optional<String> read() {
-    if (!StrictInput.hasBody(request::getHeader)) {
+    byte[] body = bytes();
+    // A servlet filter may have read a form's body, which must not pass for none.
+    if (body.length == 0 && request.getContentLengthLong() <= 0) {
       return Optional.empty();
     }
     if (!String.valueOf(request.getContentType()).matches("(?i)application/json\\s*(;.*)?")) {
       throw new Problem(415, "The body must be of the type application/json");
     }
-    try (JsonParser parser = Members.JSON.createParser(new StringReader(text()))) {
+    try (JsonParser parser = Members.JSON.createParser(new StringReader(text(body)))) {
       return payloadFrom(parser);
     } catch (JsonException | NoSuchElementException e) {
       throw Problem.badRequest("The body is not well-formed JSON; " + FORM);
     }
   }
 
-  private String text() {
+  private byte[] bytes() {
     if (request.getContentLengthLong() > limit) {
       throw tooLarge();
     }
@@ -50,13 +52,19 @@ final class Correction {
       if (bytes.length > limit) {
         throw tooLarge();
       }
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return bytes;
+    } catch (IOException e) {
+      throw Problem.badRequest("The body broke off");
+    }
+  }
+
+  private static String text(byte[] body) {
+    try {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
       // Some editors save a byte order mark.
       return text.startsWith("\uFEFF") ? text.substring(1) : text;
     } catch (CharacterCodingException e) {
       throw Problem.badRequest("The body is not UTF-8");
-    } catch (IOException e) {
-      throw Problem.badRequest("The body broke off");
     }
   }
 

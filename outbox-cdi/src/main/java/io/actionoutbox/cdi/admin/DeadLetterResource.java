@@ -13,7 +13,6 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Response;
-import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** {@code dead-letters}: finding, replaying and discarding them. */
@@ -57,19 +56,19 @@ public final class DeadLetterResource {
   @Path("{id}/replay")
   @StrictInput.TakesBody
   public Response replay(@PathParam("id") String id) {
-    long letter = Input.id(id);
-    Optional<String> payload = correction.read();
-    return payload.isPresent()
-        ? audit.changed("corrected and replayed", letter, admin.replay(letter, payload.get()))
-        : audit.changed("replayed", letter, admin.replay(letter));
+    return correction
+        .read()
+        .map(
+            text ->
+                audit.change("corrected and replayed", id, letter -> admin.replay(letter, text)))
+        .orElseGet(() -> audit.change("replayed", id, admin::replay));
   }
 
   /** Discards one. */
   @DELETE
   @Path("{id}")
   public Response discard(@PathParam("id") String id) {
-    long letter = Input.id(id);
-    return audit.changed("discarded", letter, admin.discard(letter));
+    return audit.change("discarded", id, admin::discard);
   }
 
   /** Replays one batch of those that match. */
@@ -97,8 +96,9 @@ public final class DeadLetterResource {
     if (bulk.isDryRun()) {
       return new Members().with("matching", admin.countDeadLetters(filter)).ok();
     }
-    BulkReport report = change.apply(filter, batch);
-    audit.record(verb + " " + report.changed() + " dead letters", Views.filter(filter));
+    BulkReport report =
+        audit.inSteps(
+            verb, Views.filter(filter), () -> change.apply(filter, batch), BulkReport::changed);
     return new Members()
         .with("changed", report.changed())
         .with("skipped", report.skipped())

@@ -27,9 +27,7 @@ public class LoginServlet extends HttpServlet {
     if (request.getUserPrincipal() == null) {
       new Problem(401, "The application has no login, so the console is closed").send(response);
     } else {
-      // The server makes this absolute, which drops a login that was typed into the address. With
-      // one there, a browser waits for a challenge that WildFly would not send.
-      response.sendRedirect(request.getContextPath() + AdminServlet.HOME);
+      ConsoleFiles.redirect(response, "./");
     }
   }
 }

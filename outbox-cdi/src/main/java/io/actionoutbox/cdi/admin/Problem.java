@@ -3,15 +3,28 @@ package io.actionoutbox.cdi.admin;
 import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.ops.ChangeResult;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.ws.rs.WebApplicationException;
-import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.ext.ExceptionMapper;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.util.Locale;
+import java.util.Map;
 
-/** A refusal or a failure, answered as {@code application/problem+json}. */
+/** A refusal or a failure, as {@code application/problem+json}. It works without Jakarta REST. */
 final class Problem extends RuntimeException {
-  private static final String TYPE = "application/problem+json";
+  static final System.Logger LOG = System.getLogger("io.actionoutbox.admin");
+  static final String TYPE = "application/problem+json";
+
+  private static final Map<Integer, String> TITLES =
+      Map.of(
+          400, "Bad Request",
+          401, "Unauthorized",
+          403, "Forbidden",
+          404, "Not Found",
+          405, "Method Not Allowed",
+          409, "Conflict",
+          413, "Content Too Large",
+          415, "Unsupported Media Type",
+          501, "Not Implemented",
+          503, "Service Unavailable");
 
   private final int status;
   private final String code;
@@ -26,7 +39,15 @@ final class Problem extends RuntimeException {
   }
 
   Problem(int status, String detail) {
-    this(status, Views.code(Response.Status.fromStatusCode(status)), detail);
+    this(status, title(status).toLowerCase(Locale.ROOT).replace(' ', '-'), detail);
+  }
+
+  private static String title(int status) {
+    return TITLES.getOrDefault(status, "Request Failed");
+  }
+
+  int status() {
+    return status;
   }
 
   static Problem badRequest(String detail) {
@@ -57,27 +78,17 @@ final class Problem extends RuntimeException {
     String message = String.valueOf(thrown.getMessage());
     if (thrown instanceof Problem problem) {
       return problem;
-    } else if (thrown instanceof WebApplicationException routing) {
-      return ofRouting(routing.getResponse());
-    } else if (thrown instanceof OutboxUnavailableException) {
+    }
+    LOG.log(Level.DEBUG, "An operator's request was refused or failed", thrown);
+    if (thrown instanceof OutboxUnavailableException) {
       return new Problem(503, message);
     } else if (thrown instanceof IllegalArgumentException) {
       return badRequest(message);
     } else if (thrown instanceof IllegalStateException) {
       return new Problem(409, message);
     }
-    Audit.LOG.log(Level.ERROR, "An operator's request failed", thrown);
+    LOG.log(Level.ERROR, "An operator's request failed", thrown);
     return new Problem(500, "The request failed; the server's log says why");
-  }
-
-  private static Problem ofRouting(Response refusal) {
-    return new Problem(
-        refusal.getStatus(),
-        switch (refusal.getStatus()) {
-          case 404 -> "There is no such route; openapi.json lists them";
-          case 405 -> "This route takes only " + refusal.getHeaderString("Allow");
-          default -> "The request is malformed";
-        });
   }
 
   void send(HttpServletResponse response) throws IOException {
@@ -89,25 +100,12 @@ final class Problem extends RuntimeException {
     response.getOutputStream().write(body);
   }
 
-  private byte[] body() {
+  byte[] body() {
     return new Members()
-        .with("title", Response.Status.fromStatusCode(status).getReasonPhrase())
+        .with("title", title(status))
         .with("status", status)
         .with("code", code)
         .with("detail", getMessage())
         .bytes();
-  }
-
-  /** Answers what is thrown inside the resource's runtime. */
-  static final class Mapper implements ExceptionMapper<Throwable> {
-    @Override
-    public Response toResponse(Throwable thrown) {
-      Problem problem = of(thrown);
-      Response.ResponseBuilder response =
-          thrown instanceof WebApplicationException routing
-              ? Response.fromResponse(routing.getResponse())
-              : Response.status(problem.status);
-      return response.type(TYPE).entity(problem.body()).build();
-    }
   }
 }

@@ -40,7 +40,7 @@ final class RestRuntime {
       dispatcher.init(config);
       Object core = call(dispatcher, "getDispatcher");
       Configurable<?> providers = (Configurable<?>) call(core, "getProviderFactory");
-      providers.register(new Problem.Mapper());
+      providers.register(new ProblemMapper());
       providers.register(new StrictInput());
       Object registry = call(core, "getRegistry");
       registry
@@ -71,6 +71,7 @@ final class RestRuntime {
 
   void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
+    StrictInput.checkAddress(request);
     Unanswered answer = new Unanswered(response);
     dispatcher.service(request, answer);
     if (answer.isRefused()) {

@@ -15,7 +15,7 @@ public final class Routes {
 
   Routes(OutboxAdmin admin, AdminSettings settings, HttpServletRequest request) {
     this.admin = admin;
-    this.audit = new Audit(request.getUserPrincipal().getName());
+    this.audit = new Audit(request.getUserPrincipal().getName(), admin);
     this.correction = new Correction(request, settings.maxPayloadBytes());
   }
 

@@ -50,13 +50,15 @@ public final class SinkResource {
       @QueryParam("sink") @Nullable String sink,
       @QueryParam("lane") @Nullable String lane,
       @QueryParam("limit") @Nullable String limit) {
-    DrainOptions options = DrainOptions.defaults();
-    options = options.limit(Input.limit(limit, options.limit()));
+    String name = Input.required("sink", sink);
+    DrainOptions defaults = DrainOptions.defaults();
+    DrainOptions options = defaults.limit(Input.limit(limit, defaults.limit()));
     DrainReport report =
-        admin.drain(Input.required("sink", sink), lane == null ? options : options.lane(lane));
-    audit.record(
-        "drained " + report.claimed() + " actions",
-        new Members().with("sink", sink).ifPresent("lane", lane));
+        audit.inSteps(
+            "drained",
+            new Members().with("sink", name).ifPresent("lane", lane),
+            () -> admin.drain(name, lane == null ? options : options.lane(lane)),
+            DrainReport::claimed);
     return new Members()
         .with("claimed", report.claimed())
         .with("delivered", report.delivered())

@@ -8,6 +8,7 @@ import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.DynamicFeature;
 import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.FeatureContext;
+import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.reflect.AnnotatedElement;
@@ -17,7 +18,6 @@ import java.net.URISyntaxException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Refuses whatever a route would ignore, since an ignored condition widens a bulk change. */
@@ -45,11 +45,6 @@ final class StrictInput implements DynamicFeature {
     }
   }
 
-  static boolean hasBody(UnaryOperator<String> headers) {
-    return headers.apply("Transfer-Encoding") != null
-        || !Objects.toString(headers.apply("Content-Length"), "0").equals("0");
-  }
-
   static List<String> parametersOf(Method route) {
     return Arrays.stream(route.getParameters())
         .<AnnotatedElement>flatMap(
@@ -71,9 +66,10 @@ final class StrictInput implements DynamicFeature {
 
   private record Check(List<String> known, boolean takesBody) implements ContainerRequestFilter {
     @Override
-    public void filter(ContainerRequestContext request) {
+    public void filter(ContainerRequestContext request) throws IOException {
       request.getUriInfo().getQueryParameters().forEach(this::check);
-      if (!takesBody && hasBody(request::getHeaderString)) {
+      // A streamed body has no length, and a form's may have been read by a servlet filter.
+      if (!takesBody && (request.getLength() > 0 || request.getEntityStream().read() >= 0)) {
         throw Problem.badRequest("This route takes no body: parameters belong in the query");
       }
     }

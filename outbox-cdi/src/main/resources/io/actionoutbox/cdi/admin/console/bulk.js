@@ -13,9 +13,9 @@ const CONSEQUENCE = {
 
 /** Ends the filter at its newest letter, so that one which fails after the count is left alone. */
 async function pinned(filter) {
-  if (filter.until) return filter;
   const [newest] = (await get('dead-letters', { ...filter, limit: 1 })).items;
-  return { ...filter, until: new Date(newest ? Date.parse(newest.settledAt) + 1 : 0).toISOString() };
+  const end = newest ? Date.parse(newest.settledAt) + 1 : 0;
+  return Date.parse(filter.until) < end ? filter : { ...filter, until: new Date(end).toISOString() };
 }
 
 function scope(filter) {

@@ -50,7 +50,7 @@ function offer({ id, status, payload: text }, tools, payload, perform) {
     // The text is shown as stored: laying JSON out anew would round its large numbers.
     const editor = el('textarea', { rows: 10, spellcheck: 'false', 'aria-label': 'Corrected payload' }, text);
     show(payload, editor);
-    show(tools, button('button.primary', 'Replay with this payload', replay(() => ({ payload: editor.value }))));
+    show(tools, button('button.primary', 'Replay with this payload', replay(() => ({ payload: withLineEndsOf(text, editor.value) }))));
     editor.focus();
   }
 
@@ -68,6 +68,12 @@ function offer({ id, status, payload: text }, tools, payload, perform) {
   }
 
   choose();
+}
+
+/** A textarea turns every line end into LF. */
+function withLineEndsOf(stored, edited) {
+  if (edited === stored.replace(/\r\n?/g, '\n')) return stored;
+  return edited.replaceAll('\n', stored.match(/\r\n|\r|\n/)?.[0] ?? '\n');
 }
 
 function summary(action) {

@@ -1,4 +1,4 @@
-// Lanes, and what holds each up. The resource lists those that are held up first.
+// Lanes, and what holds each up.
 
 import { get, post } from './api.js';
 import { detailLink } from './detail.js';
@@ -8,6 +8,9 @@ import { counted, words } from './format.js';
 import { address, badge, code, empty, heading, pager, select, table, time } from './parts.js';
 
 const PREVIEW = 10;
+const PAGE_SIZE = 100;
+const MOST_PAGES = 10;
+const MOVING = ['running', 'ready'];
 
 const EXPLANATIONS = {
   'ready': () => 'Waits for a worker',
@@ -20,10 +23,29 @@ const EXPLANATIONS = {
   'awaiting-handler': () => 'Needs a node with a newer handler',
 };
 
+/** The resource lists running lanes among the paused and halted ones, so this reads on past them. */
+async function blockedFirst(sink, cursor) {
+  const items = [];
+  let next = cursor;
+  for (let count = 0; count < MOST_PAGES; count++) {
+    const page = await get('lanes', { sink, cursor: next, limit: PAGE_SIZE });
+    items.push(...page.items);
+    next = page.next;
+    if (!next || items.filter((lane) => lane.state !== 'running').length >= PREVIEW) break;
+  }
+  // A lane that moves on between two reads is in both.
+  const distinct = [...new Map(items.map((lane) => [lane.lane, lane])).values()];
+  return { name: sink, items: distinct.sort((a, b) => MOVING.indexOf(a.state) - MOVING.indexOf(b.state)), next };
+}
+
+async function preview(sink) {
+  const { items, next } = await blockedFirst(sink);
+  return { name: sink, items: items.slice(0, PREVIEW), hasMore: Boolean(next) || items.length > PREVIEW };
+}
+
 export async function lanes({ sink, cursor }, sinks) {
   const names = sinks.map(({ name }) => name);
-  const pages = await Promise.all((sink ? [sink] : names).map(async (name) =>
-    ({ name, ...await get('lanes', sink ? { sink, cursor } : { sink: name, limit: PREVIEW }) })));
+  const pages = await Promise.all(sink ? [blockedFirst(sink, cursor)] : names.map(preview));
   const onchange = (event) => { location.hash = address('lanes', { sink: event.target.value || null }); };
   const cards = pages.filter((page) => sink || page.items.length).map((page) =>
     el('section.card', { 'data-key': page.name, 'aria-label': page.name },
@@ -31,7 +53,7 @@ export async function lanes({ sink, cursor }, sinks) {
       page.items.length ? laneTable(page.items) : empty('No lanes', 'None has work or is paused.'),
       sink
         ? [pager('lanes', { sink, cursor }, page.next), pauseForm(sink)]
-        : page.next && el('div.pager', {}, el('a.button', { href: address('lanes', { sink: page.name }) }, 'All lanes'))));
+        : page.hasMore && el('div.pager', {}, el('a.button', { href: address('lanes', { sink: page.name }) }, 'All lanes'))));
   return [
     heading('Lanes', 'Those with work or a pause; the blocked ones come first',
       el('label', { 'data-key': sink ?? '', onchange }, 'Sink', select('sink', names, sink))),

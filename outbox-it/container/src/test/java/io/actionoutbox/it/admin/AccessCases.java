@@ -43,6 +43,7 @@ interface AccessCases {
   default void aBrowserMeetsTheLoginOnItsWayToTheConsole() {
     Reply login = Client.anonymous(APP).browse("outbox").is(401);
     assertThat(login.header("WWW-Authenticate")).startsWith("Basic");
+    assertThat(OPERATOR.page("outbox/login").is(302).header("Location")).isEqualTo("./");
     assertThat(OPERATOR.browse("outbox/login").is(200).body()).contains("<title>Action Outbox");
   }
 
@@ -103,5 +104,49 @@ interface AccessCases {
         "Operator \"operator\" resumed a lane:"
             + " {\"sink\":\"shop.order-webhook\",\"lane\":\"a\\\"\\n\\u2028{0}b\"}";
     Client.soon().untilAsserted(() -> assertThat(log.text()).contains(line));
+  }
+
+  @Test
+  default void everyChangingRouteLogsWhatItChanged() {
+    List<String> letters = OPERATOR.deadLetters("audited", "down", 3);
+    OPERATOR.mend("audited");
+    OPERATOR.enqueue(Post.WEBHOOKS, "resting", "resting", "snooze", 2);
+    String waiting = OPERATOR.get("actions?key=resting1").column("id").get(0);
+    ServerLog log = TestServer.log().fromNow();
+    String sink = "?sink=" + Post.WEBHOOKS;
+
+    OPERATOR.post("sinks/pause" + sink).is(204);
+    try {
+      Client.soon().until(() -> OPERATOR.post("actions/%s/retry", waiting).status() == 204);
+      OPERATOR.post("actions/%s/cancel", waiting).is(204);
+    } finally {
+      OPERATOR.post("sinks/resume" + sink).is(204);
+    }
+    OPERATOR.post("lanes/pause" + sink + "&lane=idle").is(204);
+    OPERATOR.post("lanes/resume" + sink + "&lane=idle").is(204);
+    OPERATOR.post("sinks/drain" + sink + "&lane=idle").is(200);
+    OPERATOR.post("dead-letters/%s/replay", letters.get(0)).is(204);
+    OPERATOR.call("DELETE", "dead-letters/" + letters.get(1)).is(204);
+    OPERATOR.post("dead-letters/discard?key=audited0").is(200);
+    OPERATOR.post("dead-letters/replay?lane=audited").is(200);
+
+    String lines =
+        """
+        paused a sink: {SINK}
+        ended the wait of an action: {"id":"%1$s",SINK,"key":"resting1"}
+        cancelled an action: {"id":"%1$s",SINK,"key":"resting1"}
+        resumed a sink: {SINK}
+        paused a lane: {SINK,"lane":"idle"}
+        resumed a lane: {SINK,"lane":"idle"}
+        drained 0 actions: {SINK,"lane":"idle"}
+        replayed an action: {"id":"%2$s",SINK,"key":"audited2"}
+        discarded an action: {"id":"%3$s",SINK,"key":"audited1"}
+        discarded 1 actions: {"key":"audited0"}
+        replayed 0 actions: {"lane":"audited"}
+        """
+            .formatted(waiting, letters.get(0), letters.get(1))
+            .replace("SINK", "\"sink\":\"" + Post.WEBHOOKS + "\"");
+    List<String> expected = lines.lines().map(line -> "Operator \"operator\" " + line).toList();
+    Client.soon().untilAsserted(() -> assertThat(log.text()).containsSubsequence(expected));
   }
 }

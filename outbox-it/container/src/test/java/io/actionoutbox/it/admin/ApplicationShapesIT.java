@@ -91,7 +91,8 @@ class ApplicationShapesIT {
   }
 
   private static WebArchive mappedByWebXml(TestApp app) {
-    return Apps.withWebXml(app.with(Shop.class), MAPPED_BY_WEB_XML + Apps.BASIC_LOGIN);
+    return Apps.withWebXml(
+        app.with(Shop.class, FrontController.class), MAPPED_BY_WEB_XML + Apps.BASIC_LOGIN);
   }
 
   @Test
@@ -136,6 +137,7 @@ class ApplicationShapesIT {
         "mapped",
         () -> {
           Client.of("mapped", TestServer.OPERATOR).get("sinks").is(200);
+          assertThat(Client.anonymous("mapped").page("outbox").body()).isEqualTo("front");
           assertThat(shopAnswers("mapped")).isEqualTo(alone);
         });
   }

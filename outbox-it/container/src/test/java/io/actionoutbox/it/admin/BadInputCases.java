@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.actionoutbox.it.harness.TestServer;
 import io.actionoutbox.it.servers.ServerLog;
 import java.io.ByteArrayInputStream;
+import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Mistakes get an answer that names them, and change nothing. */
@@ -109,16 +111,33 @@ interface BadInputCases {
         .isProblem(400, "not UTF-8");
     OPERATOR.postJson(route, "{\"payload\": \"" + "x".repeat(2001) + "\"}").isProblem(400, "2000");
     OPERATOR.postJson(route, " ".repeat(14_000)).isProblem(413, "limit");
-    json.send(
-            "POST",
-            route,
-            BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(new byte[14_000])))
-        .isProblem(413, "limit");
+    json.send("POST", route, streamed(" ".repeat(14_000))).isProblem(413, "limit");
     OPERATOR
         .with("Content-Type", "application/x-www-form-urlencoded")
         .send("POST", route, BodyPublishers.ofString("{\"payload\": \"{}\"}"))
         .isProblem(415, "application/json");
 
     assertThat(OPERATOR.get("dead-letters/" + id).is(200).json().get("failures")).hasSize(1);
+  }
+
+  @Test
+  default void aStreamedBodyCountsByWhatItHolds() {
+    List<String> ids = OPERATOR.deadLetters("streamed", "down", 2);
+    OPERATOR.mend("streamed");
+    Client json = OPERATOR.with("Content-Type", "application/json");
+
+    OPERATOR.send("POST", "dead-letters/discard?lane=none", streamed("")).is(200);
+    json.send("POST", "dead-letters/discard?lane=streamed", streamed("{}"))
+        .isProblem(400, "no body");
+    OPERATOR.send("POST", "dead-letters/" + ids.get(1) + "/replay", streamed("")).is(204);
+    String correction = "{\"payload\": \"{\\\"text\\\": \\\"new\\\"}\"}";
+    json.send("POST", "dead-letters/" + ids.get(0) + "/replay", streamed(correction)).is(204);
+
+    ids.forEach(id -> OPERATOR.awaitStatus(id, "delivered"));
+    assertThat(OPERATOR.received("streamed")).containsExactly("streamed0=down", "streamed1=new");
+  }
+
+  private static BodyPublisher streamed(String body) {
+    return BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body.getBytes(ISO_8859_1)));
   }
 }

@@ -45,7 +45,7 @@ final class ConsoleBrowser implements AutoCloseable {
     console = TestServer.uri(app + "/outbox/");
     // The browser answers the challenge from the address, and remembers the login after that.
     String login = TestServer.OPERATOR.name() + ":" + TestServer.OPERATOR.password();
-    driver.get(console.toString().replace("://", "://" + login + "@"));
+    driver.get(console.resolve("../locked.html").toString().replace("://", "://" + login + "@"));
   }
 
   private static File onPath(String program) {
@@ -80,6 +80,15 @@ final class ConsoleBrowser implements AutoCloseable {
     field.sendKeys(text);
   }
 
+  /** The page's colours when the system prefers a scheme, as "text on background". */
+  String coloursWhen(String scheme) {
+    driver.executeCdpCommand(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    WebElement body = driver.findElement(By.tagName("body"));
+    return body.getCssValue("color") + " on " + body.getCssValue("background-color");
+  }
+
   String focused() {
     return driver.switchTo().activeElement().getAccessibleName();
   }
@@ -108,6 +117,7 @@ final class ConsoleBrowser implements AutoCloseable {
     return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
         .filter(entry -> entry.getLevel().intValue() >= Level.WARNING.intValue())
         .map(LogEntry::getMessage)
+        .filter(message -> !message.contains("/favicon.ico")) // Of the page of the login.
         .toList();
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.actionoutbox.it.harness.TestServer;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
+import org.jboss.shrinkwrap.api.asset.EmptyAsset;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -22,13 +23,16 @@ class ConsoleIT {
 
   @Deployment(testable = false)
   static WebArchive app() {
-    return Apps.withWebXml(Apps.post(APP), Apps.BASIC_LOGIN);
+    // The browser's login is typed in at a page that has nothing to do with the console.
+    return Apps.post(APP)
+        .withLogin("/locked.html")
+        .war()
+        .addAsWebResource(EmptyAsset.INSTANCE, "locked.html");
   }
 
   @BeforeAll
   static void startBrowser() {
     browser = new ConsoleBrowser(APP);
-    browser.awaitText("h1", "Overview");
   }
 
   @AfterEach
@@ -65,7 +69,7 @@ class ConsoleIT {
   @Test
   void aBulkDiscardTakesOnlyWhatWasCounted() {
     API.deadLetters("counted", "refuse:Counted", 2);
-    browser.open("dead-letters?lane=counted");
+    browser.open("dead-letters?lane=counted&until=2999-01-01T00:00:00Z");
     browser.click("", "Discard matching…");
     browser.awaitText("dialog", "2 dead letters");
     assertThat(browser.focused()).isEqualTo("Cancel");
@@ -150,5 +154,50 @@ class ConsoleIT {
     browser.click(Post.MANUAL, "Pause");
     browser.awaitText(".sink", "Paused");
     assertThat(API.get("sinks").column("paused")).containsExactly("true", "false");
+  }
+
+  @Test
+  void blockedLanesComeBeforeRunningOnes() {
+    API.post("lanes/pause?sink=%s&lane=parked", Post.WEBHOOKS).is(204);
+    try {
+      for (int n = 0; n < 3; n++) {
+        API.enqueue(Post.WEBHOOKS, "busy" + n, "busy" + n, "hold", 1);
+        API.awaitStatus(API.get("actions?key=busy" + n).column("id").get(0), "in-flight");
+      }
+      browser.open("lanes");
+      assertThat(browser.texts("[data-key='" + Post.WEBHOOKS + "'] .badge"))
+          .containsExactly("Paused", "Running", "Running", "Running");
+    } finally {
+      API.page("desk/release").is(200);
+    }
+  }
+
+  @Test
+  void aCorrectionKeepsThePayloadsLineEnds() {
+    String id = API.deadLetter("windows", "refuse:Line ends");
+    String crlf = "{\r\n\"text\": \"refuse:Line ends\"}";
+    API.postJson(
+            "dead-letters/" + id + "/replay",
+            Reply.JSON.createObjectNode().put("payload", crlf).toString())
+        .is(204);
+    API.awaitStatus(id, "dead");
+
+    browser.open("dead-letters?lane=windows");
+    browser.click("", "windows");
+    browser.click("", "Correct the payload");
+    browser.replaceText("textarea", "{\n\"text\": \"fine\"}");
+    browser.click("", "Replay with this payload");
+    API.awaitStatus(id, "delivered");
+    assertThat(API.get("actions/" + id).json().get("payload").asText())
+        .isEqualTo("{\r\n\"text\": \"fine\"}");
+  }
+
+  @Test
+  void theColoursFollowTheSystemsScheme() {
+    browser.open("overview");
+    assertThat(browser.coloursWhen("dark"))
+        .isEqualTo("rgba(229, 232, 238, 1) on rgba(15, 18, 24, 1)");
+    assertThat(browser.coloursWhen("light"))
+        .isEqualTo("rgba(26, 31, 43, 1) on rgba(245, 246, 248, 1)");
   }
 }

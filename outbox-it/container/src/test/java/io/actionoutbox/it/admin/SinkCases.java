@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.actionoutbox.it.harness.Database;
+import io.actionoutbox.it.harness.TestServer;
 import org.junit.jupiter.api.Test;
 
 /** Sinks, lanes and the actions that are still on their way. */
@@ -108,13 +109,16 @@ interface SinkCases {
   }
 
   @Test
-  default void aFailingStoreGives503() throws Exception {
+  default void aFailingStoreGives503AndAChangeCutShortIsLogged() throws Exception {
     Database.POSTGRESQL.execute("ALTER TABLE outbox_sink RENAME TO outbox_away");
     try {
       OPERATOR.get("sinks").isProblem(503, "The outbox could not");
+      OPERATOR.post("dead-letters/replay?key=lost").isProblem(503, "The outbox could not");
     } finally {
       Database.POSTGRESQL.execute("ALTER TABLE outbox_away RENAME TO outbox_sink");
     }
     soon().until(() -> OPERATOR.get("sinks").status() == 200);
+    assertThat(TestServer.log().text())
+        .contains("may have replayed actions before a failure: {\"key\":\"lost\"}");
   }
 }
