@@ -6,6 +6,7 @@ import io.actionoutbox.ops.PageRequest;
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.DeadLetterQuery;
 import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.StoreReader;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -19,6 +20,13 @@ final class BulkChange {
   private final Node node;
   private final Intervention intervention;
   private final BiFunction<Ledger, List<ActionRow>, Integer> change;
+
+  private record Scope(List<SinkRow> sinks, long now) {
+    static Scope of(StoreReader store, DeadLetterFilter filter) {
+      List<SinkRow> sinks = Filters.sinks(store, filter.sink());
+      return new Scope(sinks, sinks.isEmpty() ? 0 : store.sink(sinks.get(0).name()).now());
+    }
+  }
 
   private record Step(int seen, int changed, Cursor next) {}
 
@@ -34,14 +42,12 @@ final class BulkChange {
       throw new IllegalArgumentException(
           "The filter is empty: give a condition, or ask for every dead letter with DeadLetterFilter.everything()");
     }
-    List<SinkRow> sinks = node.store().read(store -> Filters.sinks(store, filter.sink()));
-    long now =
-        sinks.isEmpty() ? 0 : node.store().read(store -> store.sink(sinks.get(0).name()).now());
-    Cursor from = Cursor.parse(LIST, batch.cursor(), new Cursor(0, now, ""));
+    Scope scope = node.store().read(store -> Scope.of(store, filter));
+    Cursor from = Cursor.parse(LIST, batch.cursor(), new Cursor(0, scope.now(), ""));
     DeadLetterQuery query = Filters.query(filter, from.minor());
     int seen = 0;
     int changed = 0;
-    for (SinkRow sink : sinks) {
+    for (SinkRow sink : scope.sinks()) {
       if (sink.dead() == 0 || sink.name().compareTo(from.sink()) < 0) {
         continue;
       }

@@ -7,17 +7,15 @@ import io.actionoutbox.EnqueueReport;
 import io.actionoutbox.Outbox;
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.KeyProbe;
-import io.actionoutbox.spi.LaneRow;
 import io.actionoutbox.spi.NewAction;
 import io.actionoutbox.spi.Producer;
 import io.actionoutbox.spi.Producer.Sighting;
 import io.actionoutbox.spi.Progress;
 import io.actionoutbox.spi.Times;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** Checks a whole call, then only inserts: passes take every decision, after the commit. */
 final class Enqueuer implements Outbox {
@@ -74,12 +72,13 @@ final class Enqueuer implements Outbox {
 
   private static KeyHolders visibleHolders(
       Producer producer, Deduplicate mode, List<ActionRow> found) {
-    Map<String, LaneRow> lanes = new HashMap<>();
-    if (mode == Deduplicate.UNTIL_STARTED) {
-      producer.lanes(Lanes.ofQueued(found)).forEach(lane -> lanes.put(lane.name(), lane));
-    }
+    // In the other modes a claimed holder absorbs too, so they save the read.
+    Predicate<ActionRow> claimed =
+        mode == Deduplicate.UNTIL_STARTED
+            ? Lanes.claimedAmong(found, producer::lanes)
+            : holder -> false;
     KeyHolders holders = new KeyHolders();
-    found.forEach(holder -> holders.add(holder, Lanes.isClaimed(holder, lanes.get(holder.lane()))));
+    found.forEach(holder -> holders.add(holder, claimed.test(holder)));
     return holders;
   }
 

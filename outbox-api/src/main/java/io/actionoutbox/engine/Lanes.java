@@ -18,7 +18,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +55,14 @@ final class Lanes {
         .map(ActionRow::lane)
         .distinct()
         .toList();
+  }
+
+  /** Tells which of these actions are claimed, outside a ledger, from one read of their lanes. */
+  static Predicate<ActionRow> claimedAmong(
+      Collection<ActionRow> actions, Function<Collection<String>, List<LaneRow>> read) {
+    Map<String, LaneRow> lanes = new HashMap<>();
+    read.apply(ofQueued(actions)).forEach(lane -> lanes.put(lane.name(), lane));
+    return action -> isClaimed(action, lanes.get(action.lane()));
   }
 
   static boolean isClaimed(ActionRow action, @Nullable LaneRow lane) {

@@ -16,9 +16,8 @@ import io.actionoutbox.spi.SinkRow;
 import io.actionoutbox.spi.State;
 import io.actionoutbox.spi.Times;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Stored rows as operators see them. */
@@ -58,11 +57,8 @@ final class Views {
 
   /** Reads the leases that tell which of one sink's actions are in flight. */
   static List<ActionInfo> infos(SinkReader sink, List<ActionRow> actions) {
-    Map<String, LaneRow> lanes = new HashMap<>();
-    sink.lanes(Lanes.ofQueued(actions)).forEach(lane -> lanes.put(lane.name(), lane));
-    return actions.stream()
-        .map(action -> info(action, Lanes.isClaimed(action, lanes.get(action.lane()))))
-        .toList();
+    Predicate<ActionRow> claimed = Lanes.claimedAmong(actions, sink::lanes);
+    return actions.stream().map(action -> info(action, claimed.test(action))).toList();
   }
 
   static Failure failure(FailureRow row) {
