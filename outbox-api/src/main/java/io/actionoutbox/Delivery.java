@@ -12,6 +12,9 @@ public interface Delivery<T> {
   /** The decoded payload. */
   T payload();
 
+  /** The payload as it is stored: what the codec wrote under {@link #handlerVersion()}. */
+  String payloadText();
+
   /** The key that the action was enqueued with. */
   String key();
 

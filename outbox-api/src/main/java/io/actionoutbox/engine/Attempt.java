@@ -6,7 +6,8 @@ import io.actionoutbox.spi.Times;
 import java.time.Instant;
 
 /** A stored action as its handler sees it. */
-record Attempt<T>(T payload, ActionRow action, Instant deadline) implements Delivery<T> {
+record Attempt<T>(T payload, String payloadText, ActionRow action, Instant deadline)
+    implements Delivery<T> {
 
   @Override
   public String key() {

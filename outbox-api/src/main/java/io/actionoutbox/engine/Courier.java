@@ -42,7 +42,7 @@ final class Courier<T> {
     } catch (Throwable notThePayloadsFault) {
       return failed(action, Problem.undecodable(notThePayloadsFault));
     }
-    Delivery<T> delivery = new Attempt<>(payload, action, deadline);
+    Delivery<T> delivery = new Attempt<>(payload, job.content().payload(), action, deadline);
     try {
       return judge(
           action,

@@ -23,4 +23,9 @@ record TestDelivery(
     return new TestDelivery(
         SECRET, SECRET, SECRET, SECRET, 3, 42, "mail", 1, Instant.EPOCH, deadline);
   }
+
+  @Override
+  public String payloadText() {
+    return payload();
+  }
 }
