@@ -17,26 +17,25 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Reads a finished history against the guarantees. It knows nothing of the engine. */
-final class Checker {
-  /** A result is stored within this time of its call's end, unless a fault gets in the way. */
-  private static final long SETTLING = 1_000_000;
+public final class Checker {
 
   /** How long an interrupted call may run on before its node gives it up. */
   private static final long ABANDONING = 5_000_000;
 
   private final History history;
-  private final Map<String, ActionSink<Long>> sinks;
+  private final Map<String, ? extends ActionSink<?>> sinks;
   private final long lease;
   private final List<String> violations = new ArrayList<>();
 
-  private Checker(History history, Map<String, ActionSink<Long>> sinks, long lease) {
+  private Checker(History history, Map<String, ? extends ActionSink<?>> sinks, long lease) {
     this.history = history;
     this.sinks = sinks;
     this.lease = lease;
   }
 
   /** Each violation starts with the name of the guarantee that it breaks. */
-  static List<String> violations(History history, Map<String, ActionSink<Long>> sinks, long lease) {
+  public static List<String> violations(
+      History history, Map<String, ? extends ActionSink<?>> sinks, long lease) {
     Checker checker = new Checker(history, sinks, lease);
     Collection<Timeline> all = Timeline.allOf(history);
     all.forEach(checker::checkCalls);
@@ -67,7 +66,7 @@ final class Checker {
 
   /** Whether the call's node may have lost its lease before the result was stored. */
   private boolean inDoubt(Call call) {
-    long storedWithin = call.interruptedAt == History.NEVER ? SETTLING : SETTLING + ABANDONING;
+    long storedWithin = history.settling + (call.interruptedAt == History.NEVER ? 0 : ABANDONING);
     return history.faults.stream()
         .anyMatch(
             fault ->
@@ -82,7 +81,7 @@ final class Checker {
       Trigger payload = history.triggers.get(call.payloadOf);
       Call first = action.calls().get(0);
       require(
-          origin.committedAt < call.startedAt && payload.committedAt < call.startedAt,
+          origin.earliestCommit() < call.startedAt && payload.earliestCommit() < call.startedAt,
           "atomic",
           call,
           payload);
@@ -116,7 +115,7 @@ final class Checker {
   }
 
   private void checkSequel(Timeline action, Call earlier, Call later) {
-    if (action.firstAfter(Kind.REPLAYED, earlier.startedAt) < later.startedAt) {
+    if (later.straggler || action.firstAfter(Kind.REPLAYED, earlier.startedAt) < later.startedAt) {
       return;
     }
     require(later.attempt >= earlier.attempt, "attempts", earlier, later);
@@ -146,7 +145,7 @@ final class Checker {
       for (Call later : calls) {
         boolean overlap =
             earlier.startedAt < later.startedAt && later.startedAt < earlier.decidedAt();
-        require(!overlap || inDoubt(earlier), "exclusion", earlier, later);
+        require(!overlap || later.straggler || inDoubt(earlier), "exclusion", earlier, later);
       }
     }
     List<Timeline> actions = lane.stream().filter(Timeline::becameAnAction).toList();
@@ -202,13 +201,13 @@ final class Checker {
   }
 
   private boolean mayAbsorb(Timeline holder, Trigger trigger) {
-    return holder.first(Kind.REMOVED) > trigger.committedAt
+    return holder.first(Kind.REMOVED) > trigger.earliestCommit()
         && switch (trigger.mode) {
           case UNTIL_CLEANUP -> true;
-          case WHILE_PENDING -> holder.lastActivity() > trigger.committedAt;
+          case WHILE_PENDING -> holder.lastActivity() > trigger.earliestCommit();
           case UNTIL_STARTED ->
               holder.origin().lane.equals(trigger.lane)
-                  && holder.firstStart() > trigger.committedAt
+                  && holder.firstStart() > trigger.earliestCommit()
                   && holder.calls().stream()
                       .noneMatch(call -> history.triggers.get(call.payloadOf).precedes(trigger));
         };

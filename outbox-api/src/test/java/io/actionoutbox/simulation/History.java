@@ -9,26 +9,36 @@ import java.util.Map;
 /**
  * What producers, handlers and operators saw. Every time is in microseconds, and none is shared.
  */
-final class History {
-  static final long NEVER = Long.MAX_VALUE;
+public final class History {
+  public static final long NEVER = Long.MAX_VALUE;
 
-  final Map<Long, Trigger> triggers = new LinkedHashMap<>();
-  final List<Call> calls = new ArrayList<>();
-  final List<Fault> faults = new ArrayList<>();
-  final List<Change> changes = new ArrayList<>();
+  public final Map<Long, Trigger> triggers = new LinkedHashMap<>();
+  public final List<Call> calls = new ArrayList<>();
+  public final List<Fault> faults = new ArrayList<>();
+  public final List<Change> changes = new ArrayList<>();
+
+  /** A result is stored within this time of its call's end, unless a fault gets in the way. */
+  public long settling = 1_000_000;
 
   /** One enqueued payload. If it becomes an action, that action has its id. */
-  static final class Trigger {
-    long id;
-    long transaction;
-    String sink;
-    String lane;
-    String key;
-    Deduplicate mode;
-    int version;
-    long enqueuedAt;
-    long delay;
-    long committedAt = NEVER;
+  public static final class Trigger {
+    public long id;
+    public long transaction;
+    public String sink;
+    public String lane;
+    public String key;
+    public Deduplicate mode;
+    public int version;
+    public long enqueuedAt;
+    public long delay;
+    public long committedAt = NEVER;
+
+    /** How much earlier it may have committed. Only a simulation sees the very moment. */
+    public long doubt;
+
+    long earliestCommit() {
+      return committedAt - doubt;
+    }
 
     /** Whether the guarantees put it ahead of the other. */
     boolean precedes(Trigger other) {
@@ -42,7 +52,7 @@ final class History {
     }
   }
 
-  enum Ending {
+  public enum Ending {
     DELIVERED,
     FAILED,
     REFUSED,
@@ -51,17 +61,20 @@ final class History {
   }
 
   /** One handler call. */
-  static final class Call {
-    long action;
-    long payloadOf;
-    String idempotencyKey;
-    int attempt;
-    int node;
-    int nodeVersion;
-    long startedAt;
-    long endedAt = NEVER;
-    long interruptedAt = NEVER;
-    Ending ending = Ending.CRASHED;
+  public static final class Call {
+    public long action;
+    public long payloadOf;
+    public String idempotencyKey;
+    public int attempt;
+    public int node;
+    public int nodeVersion;
+    public long startedAt;
+    public long endedAt = NEVER;
+    public long interruptedAt = NEVER;
+    public Ending ending = Ending.CRASHED;
+
+    /** Whether it may have begun before its node froze, and been seen only after the thaw. */
+    public boolean straggler;
 
     /** When its result was decided, even if it ran on. */
     long decidedAt() {
@@ -76,9 +89,9 @@ final class History {
   }
 
   /** A span in which a node was dead, frozen or cut off from the store. */
-  record Fault(int node, long from, long to) {}
+  public record Fault(int node, long from, long to) {}
 
-  enum Kind {
+  public enum Kind {
     DEAD_LETTERED,
     REPLAYED,
     REMOVED,
@@ -90,5 +103,5 @@ final class History {
    *
    * @param uncalled whether it was dead-lettered with no word from its handler
    */
-  record Change(long action, Kind kind, long at, boolean uncalled) {}
+  public record Change(long action, Kind kind, long at, boolean uncalled) {}
 }

@@ -7,7 +7,7 @@ package io.actionoutbox.it.servers;
  * @param url with the user and the password, if there are any
  */
 public record DataSourceSpec(String jndiName, String url, boolean xa) {
-  static final int POOL_SIZE = 30;
+  public static final int POOL_SIZE = 30;
 
   Driver driver() {
     return Driver.of(url);

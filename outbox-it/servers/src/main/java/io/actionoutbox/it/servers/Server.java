@@ -37,14 +37,16 @@ public final class Server implements AutoCloseable {
     ProcessBuilder command = product.configure(jvmOptions());
     // The developer's own collector must not get a test's data.
     command.environment().keySet().removeIf(name -> name.startsWith("OTEL_"));
+    command.environment().putAll(spec.environment);
     this.process =
         command
             .directory(spec.directory.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.file().toFile())
             .start();
-    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     try {
+      // This throws if the JVM is shutting down already.
+      Runtime.getRuntime().addShutdownHook(new Thread(this::close));
       await("booting", log, product::hasBooted);
     } catch (RuntimeException e) {
       close();

@@ -17,6 +17,7 @@ public final class ServerSpec {
   final List<User> users = new ArrayList<>();
   final List<String> jvmOptions = new ArrayList<>();
   final Map<String, String> unitProperties = new TreeMap<>();
+  final Map<String, String> environment = new TreeMap<>();
   int port = Loopback.freePort();
   boolean quickBoot = true;
   Optional<TelemetrySpec> telemetry = Optional.empty();
@@ -61,6 +62,12 @@ public final class ServerSpec {
 
   public ServerSpec jvmOption(String option) {
     jvmOptions.add(option);
+    return this;
+  }
+
+  /** Sets a variable of the server's environment. */
+  public ServerSpec environment(String name, String value) {
+    environment.put(name, value);
     return this;
   }
 
