@@ -3,9 +3,10 @@ package io.actionoutbox;
 /**
  * Performs the effect of an action. Mark the bean or its producer with {@link Handles}.
  *
- * <p>Calls run outside any transaction, with the request context active and no caller identity.
- * Different lanes call one handler at the same time. After a crash an action may be delivered
- * again, so pass {@link Delivery#idempotencyKey()} to the receiver.
+ * <p>Calls run with the request context active, no caller identity, and no transaction unless the
+ * sink is {@link ActionSink.Builder#transactional}. Different lanes call one handler at the same
+ * time. After a crash an action may be delivered again, so pass {@link Delivery#idempotencyKey()}
+ * to the receiver.
  *
  * @param <T> the payload type
  */
@@ -15,8 +16,8 @@ public interface ActionHandler<T> {
   /**
    * Makes one attempt. Anything thrown counts as {@link Outcome#retryable}.
    *
-   * <p>A {@code @Transactional} or EJB handler commits when it returns, even with a failure. Throw
-   * an unchecked exception to roll its work back.
+   * <p>A {@code @Transactional} or EJB handler that starts its own transaction commits when it
+   * returns, even with a failure. Throw an unchecked exception to roll its work back.
    */
   Outcome deliver(Delivery<T> delivery) throws Exception;
 }

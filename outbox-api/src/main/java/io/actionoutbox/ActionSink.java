@@ -3,6 +3,7 @@ package io.actionoutbox;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,18 @@ public interface ActionSink<T> {
   /** How long a delivered action stays stored. */
   Duration retention();
 
+  /** The most calls that may run at once across the cluster, if that is capped. */
+  OptionalInt maxConcurrency();
+
+  /** How often calls may start across the cluster, if that is limited. */
+  Optional<RateLimit> rateLimit();
+
+  /** The most actions in one call. */
+  int batchSize();
+
+  /** Whether the handler's writes commit together with the record of the delivery. */
+  boolean transactional();
+
   /** A builder that starts from this declaration. */
   Builder<T> toBuilder();
 
@@ -75,6 +88,12 @@ public interface ActionSink<T> {
    * @param <T> the payload type
    */
   final class Builder<T> {
+    /** The highest {@link #maxConcurrency}. */
+    public static final int MOST_CONCURRENT_CALLS = 10_000;
+
+    /** The highest {@link #batchSize}. */
+    public static final int LARGEST_BATCH = 1000;
+
     private final String name;
     private final PayloadCodec<T> codec;
     private @Nullable String handlerName;
@@ -88,6 +107,10 @@ public interface ActionSink<T> {
     private LaneOrder laneOrder = LaneOrder.STRICT;
     private Duration timeout = Duration.ofMinutes(5);
     private Duration retention = Duration.ofDays(30);
+    private OptionalInt maxConcurrency = OptionalInt.empty();
+    private Optional<RateLimit> rateLimit = Optional.empty();
+    private int batchSize = 1;
+    private boolean transactional;
 
     private Builder(String name, PayloadCodec<T> codec) {
       this.name = Require.name("The sink name", name);
@@ -168,6 +191,43 @@ public interface ActionSink<T> {
     }
 
     /**
+     * Caps the calls that run at once across all nodes. The rest wait in order and spend no
+     * attempt. By default only each node's workers bound them.
+     */
+    public Builder<T> maxConcurrency(int calls) {
+      this.maxConcurrency =
+          OptionalInt.of(Require.within("The concurrency cap", calls, MOST_CONCURRENT_CALLS));
+      return this;
+    }
+
+    /**
+     * Sets a {@link RateLimit} across all nodes, retries included. The rest wait in order and spend
+     * no attempt. By default there is none.
+     */
+    public Builder<T> rateLimit(int calls, Duration per) {
+      this.rateLimit = Optional.of(new RateLimit(calls, per));
+      return this;
+    }
+
+    /**
+     * Gives the handler, which must then be a {@link BatchHandler}, up to this many actions a call.
+     */
+    public Builder<T> batchSize(int actions) {
+      this.batchSize = Require.within("The batch size", actions, LARGEST_BATCH);
+      return this;
+    }
+
+    /**
+     * Runs each call in a JTA transaction that also records the delivery, so that its writes to the
+     * outbox's database happen exactly once. Any outcome but delivered rolls them back, and so does
+     * a lost lease.
+     */
+    public Builder<T> transactional() {
+      this.transactional = true;
+      return this;
+    }
+
+    /**
      * Finishes the declaration.
      *
      * @throws IllegalStateException if the handler or the key is missing
@@ -194,7 +254,11 @@ public interface ActionSink<T> {
           deduplicate,
           laneOrder,
           timeout,
-          retention);
+          retention,
+          maxConcurrency,
+          rateLimit,
+          batchSize,
+          transactional);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.actionoutbox;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,11 @@ record DeclaredSink<T>(
     Deduplicate deduplicate,
     LaneOrder laneOrder,
     Duration timeout,
-    Duration retention)
+    Duration retention,
+    OptionalInt maxConcurrency,
+    Optional<RateLimit> rateLimit,
+    int batchSize,
+    boolean transactional)
     implements ActionSink<T> {
 
   @Override
@@ -52,7 +57,13 @@ record DeclaredSink<T>(
             .deduplicate(deduplicate)
             .laneOrder(laneOrder)
             .timeout(timeout)
-            .retention(retention);
+            .retention(retention)
+            .batchSize(batchSize);
+    maxConcurrency.ifPresent(builder::maxConcurrency);
+    rateLimit.ifPresent(limit -> builder.rateLimit(limit.calls(), limit.per()));
+    if (transactional) {
+      builder.transactional();
+    }
     if (lane != null) {
       builder.partitionBy(lane);
     }

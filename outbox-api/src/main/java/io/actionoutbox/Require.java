@@ -34,6 +34,11 @@ final class Require {
     return name;
   }
 
+  static int within(String what, int count, int most) {
+    that(count >= 1 && count <= most, what + " must be from 1 to " + most + ", but is " + count);
+    return count;
+  }
+
   static Duration positive(String what, Duration duration) {
     that(!notNegative(what, duration).isZero(), what + " must be more than zero");
     return duration;

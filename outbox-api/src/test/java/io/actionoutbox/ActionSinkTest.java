@@ -36,6 +36,10 @@ class ActionSinkTest {
             .laneOrder(LaneOrder.DUE_FIRST)
             .timeout(Duration.ofSeconds(7))
             .retention(Duration.ofDays(2))
+            .maxConcurrency(4)
+            .rateLimit(5, Duration.ofSeconds(6))
+            .batchSize(7)
+            .transactional()
             .build();
 
     assertThat(sink.toBuilder().build()).isEqualTo(sink);
@@ -79,5 +83,17 @@ class ActionSinkTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> named("s").retention(Duration.ofDays(-1)))
         .withMessageContaining("retention");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> named("s").maxConcurrency(0))
+        .withMessage("The concurrency cap must be from 1 to 10000, but is 0");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> named("s").rateLimit(0, Duration.ofSeconds(1)))
+        .withMessageContaining("calls of a rate limit");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> named("s").rateLimit(1, Duration.ZERO))
+        .withMessageContaining("period of a rate limit");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> named("s").batchSize(1001))
+        .withMessageContaining("batch size");
   }
 }

@@ -1,6 +1,8 @@
 package io.actionoutbox.engine;
 
+import io.actionoutbox.spi.ActionRow;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -10,16 +12,16 @@ final class Call {
   static final Duration GRACE = Duration.ofSeconds(5);
 
   private final Run run;
-  private final Run.Job job;
+  private final List<Run.Job> jobs;
   private final Thread thread = Thread.currentThread();
   private final long startedAt;
   private long deadline;
-  private @Nullable Throwable timeout;
+  private volatile @Nullable Throwable timeout;
   private volatile @Nullable Moment returned;
 
-  Call(Run run, Run.Job job, long now, Duration timeLimit) {
+  Call(Run run, List<Run.Job> jobs, long now, Duration timeLimit) {
     this.run = run;
-    this.job = job;
+    this.jobs = jobs;
     this.startedAt = now;
     this.deadline = now + timeLimit.toNanos();
   }
@@ -28,8 +30,12 @@ final class Call {
     return run;
   }
 
-  Run.Job job() {
-    return job;
+  List<Run.Job> jobs() {
+    return jobs;
+  }
+
+  List<ActionRow> actions() {
+    return jobs.stream().map(Run.Job::action).toList();
   }
 
   long startedAt() {

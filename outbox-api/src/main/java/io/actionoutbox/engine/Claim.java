@@ -36,12 +36,12 @@ final class Claim {
   }
 
   List<Run> take(Room room, @Nullable String onlyLane, ClockReading clock) {
-    if (room.actions() <= 0 || ledger.paused()) {
+    if (room.isNone() || ledger.paused()) {
       return List.of();
     }
     int wanted =
         Math.min(
-            room.actions(),
+            Math.min(room.actions(), room.lanes()),
             Math.max(1, Math.max(room.idleWorkers(), room.actions() / pace.laneDepth())));
     List<LaneRow> due = dueLanes(onlyLane, wanted);
     if (due.isEmpty()) {
@@ -88,6 +88,9 @@ final class Claim {
 
   /** Reads beyond the known depth to find deeper lanes, but leaves a share for each idle worker. */
   private int runLength(Room room, int lanes) {
+    if (isBatch()) {
+      return Math.min(sink.batchSize(), room.actions());
+    }
     int workerShare = room.actions() / Math.max(1, Math.min(lanes, room.idleWorkers()));
     int length = Math.max(room.actions() / lanes, Math.min(2 * pace.laneDepth(), workerShare));
     return Math.max(1, Math.min(pace.runLength(), length));
@@ -97,15 +100,15 @@ final class Claim {
     boolean suspect = lane.suspicion() > 0;
     List<ActionRow> pick = new ArrayList<>();
     long size = 0;
+    int most = picks.size() < room.lanes() ? room.actions() - actions : 0;
     for (ActionRow action : head) {
+      int cap = action.progress().batchCap();
+      most = isBatch() && cap > 0 ? Math.min(most, cap) : most;
       long grown = size + action.envelope().payloadBytes();
       boolean fits =
           bytes + grown <= room.bytes() || (pick.isEmpty() && picks.size() < room.idleWorkers());
       boolean runsAlone = suspect || action.progress().lostLeases() > 0;
-      if (!fits
-          || actions + pick.size() == room.actions()
-          || !canRun(action)
-          || (runsAlone && !pick.isEmpty())) {
+      if (!fits || pick.size() >= most || !canRun(action) || (runsAlone && !pick.isEmpty())) {
         break;
       }
       pick.add(action);
@@ -118,6 +121,10 @@ final class Claim {
     picks.add(pick);
     actions += pick.size();
     bytes += size;
+  }
+
+  private boolean isBatch() {
+    return sink.batchSize() > 1;
   }
 
   private boolean canRun(ActionRow action) {
@@ -136,6 +143,7 @@ final class Claim {
                     action ->
                         new Run.Job(action, Objects.requireNonNull(contents.get(action.id()))))
                 .toList(),
+            isBatch(),
             clock,
             term);
     long through = pick.get(pick.size() - 1).progress().position();

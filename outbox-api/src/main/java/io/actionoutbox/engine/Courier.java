@@ -2,63 +2,57 @@ package io.actionoutbox.engine;
 
 import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
+import io.actionoutbox.BatchHandler;
 import io.actionoutbox.Delivery;
 import io.actionoutbox.Outcome;
-import io.actionoutbox.RetryPolicy;
-import io.actionoutbox.ops.DeadLetterReason;
 import io.actionoutbox.spi.ActionRow;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Callable;
 
-/** Makes one attempt at an action: decodes it, calls its handler and judges the outcome. */
+/** Makes one handler call: decodes its actions, calls the handler and has the outcomes judged. */
 final class Courier<T> {
   private final Node node;
+  private final SinkSetup<T> setup;
   private final ActionSink<T> sink;
-  private final @Nullable ActionHandler<T> handler;
+  private final Judge judge;
 
-  Courier(Node node, SinkSetup<T> setup) {
+  Courier(Node node, SinkSetup<T> setup, Judge judge) {
     this.node = node;
+    this.setup = setup;
     this.sink = setup.sink();
-    this.handler = setup.handler();
+    this.judge = judge;
   }
 
   /**
-   * Never throws.
-   *
-   * @param returned run as soon as the handler has returned or thrown
+   * Never throws. Unless the call timed out, there is a verdict on the first action and on each
+   * that the handler saw.
    */
-  Verdict attempt(Run.Job job, Runnable returned) {
+  List<Verdict> attempt(Call call) {
     Instant deadline = Instant.now().plus(sink.timeout());
-    ActionRow action = job.action();
-    T payload;
-    try {
-      payload = decode(sink, job.content().payload(), action.envelope().handlerVersion());
-    } catch (Exception | StackOverflowError e) {
-      return node.isStoppingThread()
-          ? new Verdict.Interrupted()
-          : new Verdict.Dead(DeadLetterReason.PAYLOAD_POISON, Problem.undecodable(e));
-    } catch (Throwable notThePayloadsFault) {
-      return failed(action, Problem.undecodable(notThePayloadsFault));
+    List<Delivery<T>> deliveries = new ArrayList<>();
+    for (Run.Job job : call.jobs()) {
+      ActionRow action = job.action();
+      String text = job.content().payload();
+      try {
+        T payload = decode(sink, text, action.envelope().handlerVersion());
+        deliveries.add(new Attempt<>(payload, text, action, deadline));
+      } catch (Throwable thrown) {
+        if (deliveries.isEmpty()) {
+          return List.of(judge.undecodable(action, thrown));
+        }
+        // It will head the next batch, and fail alone.
+        break;
+      }
     }
-    Delivery<T> delivery = new Attempt<>(payload, job.content().payload(), action, deadline);
+    List<ActionRow> actions = call.actions().subList(0, deliveries.size());
     try {
-      return judge(
-          action,
-          node.observer()
-              .around(
-                  delivery,
-                  job.content().traceContext(),
-                  () -> {
-                    try {
-                      return Objects.requireNonNull(handler).deliver(delivery);
-                    } finally {
-                      returned.run();
-                    }
-                  }));
+      return judge.outcomes(actions, observed(call, List.copyOf(deliveries)));
     } catch (Throwable thrown) {
-      return failed(action, Problem.thrown(thrown));
+      return call.timeout() == null ? judge.thrown(actions, thrown) : List.of();
     }
   }
 
@@ -66,44 +60,58 @@ final class Courier<T> {
     return Objects.requireNonNull(sink.codec().decode(text, version), "The codec returned null");
   }
 
-  private Verdict judge(ActionRow action, @Nullable Outcome outcome) {
-    if (outcome instanceof Outcome.Delivered) {
-      return new Verdict.Delivered();
-    } else if (outcome instanceof Outcome.Retryable retryable) {
-      return failed(action, Problem.said(retryable.detail()));
-    } else if (outcome instanceof Outcome.RetryAfter retry) {
-      return failed(action, Problem.said(retry.detail()), retry.delay());
-    } else if (outcome instanceof Outcome.Permanent permanent) {
-      return new Verdict.Dead(DeadLetterReason.PERMANENT, Problem.said(permanent.detail()));
-    } else if (outcome instanceof Outcome.Snooze snooze) {
-      return new Verdict.Snooze(snooze.delay());
+  /** To an observer, a batch is a call of its first action that ends as its first failure does. */
+  private List<Outcome> observed(Call call, List<Delivery<T>> deliveries) throws Exception {
+    List<Outcome> outcomes = new ArrayList<>();
+    Callable<Boolean> work =
+        sink.transactional()
+            ? () -> outcomes.addAll(inTransaction(call, deliveries))
+            : () -> outcomes.addAll(handle(call, deliveries));
+    node.observer()
+        .around(
+            deliveries.get(0),
+            call.jobs().get(0).content().traceContext(),
+            () -> {
+              setup.scope().around(work);
+              return outcomes.get(Math.min(Judge.delivered(outcomes), outcomes.size() - 1));
+            });
+    return outcomes;
+  }
+
+  private List<Outcome> inTransaction(Call call, List<Delivery<T>> deliveries) throws Exception {
+    List<Outcome> outcomes = new ArrayList<>();
+    boolean committed =
+        node.store()
+            .apply(
+                () -> {
+                  outcomes.addAll(handle(call, deliveries));
+                  boolean commits =
+                      Judge.delivered(outcomes) == outcomes.size() && call.timeout() == null;
+                  return call.actions().subList(0, commits ? outcomes.size() : 0);
+                });
+    if (!committed && Judge.delivered(outcomes) == outcomes.size()) {
+      throw new IllegalStateException(
+          "The call outlasted its lease or its timeout, so its transaction was rolled back");
     }
-    return failed(action, Problem.said("The handler returned null instead of an Outcome"));
+    return outcomes;
   }
 
-  /**
-   * @param where holds the stack of the handler when its time was up
-   */
-  Verdict timedOut(ActionRow action, Throwable where) {
-    return failed(action, Problem.thrown(where));
-  }
-
-  private Verdict failed(ActionRow action, Problem problem) {
-    RetryPolicy policy = sink.retry();
-    long backoff = policy.backoffAfter(action.progress().attempts() + 1).toNanos();
-    return failed(
-        action,
-        problem,
-        Duration.ofNanos(
-            backoff - (long) (policy.jitter() * node.host().random() * (double) backoff)));
-  }
-
-  private Verdict failed(ActionRow action, Problem problem, Duration delay) {
-    if (node.isStoppingThread()) {
-      return new Verdict.Interrupted();
+  private List<Outcome> handle(Call call, List<Delivery<T>> deliveries) throws Exception {
+    ActionHandler<T> handler = Objects.requireNonNull(setup.handler());
+    List<Outcome> outcomes;
+    try {
+      outcomes =
+          handler instanceof BatchHandler<T> batchHandler
+              ? batchHandler.deliverAll(deliveries)
+              : Collections.singletonList(handler.deliver(deliveries.get(0)));
+    } finally {
+      call.returned(node);
     }
-    return action.progress().attempts() + 1 >= sink.retry().maxAttempts()
-        ? new Verdict.Dead(DeadLetterReason.ATTEMPTS_EXHAUSTED, problem)
-        : new Verdict.Retry(delay, problem);
+    if (outcomes == null || outcomes.isEmpty() || outcomes.size() > deliveries.size()) {
+      throw new IllegalStateException(
+          "The handler must return 1 to %s outcomes, but returned %s"
+              .formatted(deliveries.size(), outcomes == null ? null : outcomes.size()));
+    }
+    return outcomes;
   }
 }

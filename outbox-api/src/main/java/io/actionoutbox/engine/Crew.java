@@ -18,6 +18,7 @@ final class Crew {
 
   private final Node node;
   private final ActionSink<?> sink;
+  private final Judge judge;
   private final Courier<?> courier;
   private final int workerLimit;
   private final Runnable runClosed;
@@ -31,7 +32,8 @@ final class Crew {
   Crew(Node node, SinkSetup<?> setup, Runnable runClosed) {
     this.node = node;
     this.sink = setup.sink();
-    this.courier = new Courier<>(node, setup);
+    this.judge = new Judge(node, sink);
+    this.courier = new Courier<>(node, setup, judge);
     this.workerLimit = Math.min(setup.workers(), node.settings().workers());
     this.runClosed = runClosed;
   }
@@ -63,9 +65,13 @@ final class Crew {
         actions += run.unfinished();
       }
     }
+    int idle = Math.max(0, workers - moving);
+    if (sink.batchSize() > 1) {
+      return new Room(idle * sink.batchSize(), idle, idle, CLAIMED_BYTES - bytes);
+    }
     long planned = Math.min(node.settings().batchSize(), (long) workers * pace.runLength());
-    return new Room(
-        (int) Math.max(0, planned - actions), Math.max(0, workers - moving), CLAIMED_BYTES - bytes);
+    int more = (int) Math.max(0, planned - actions);
+    return new Room(more, more, idle, CLAIMED_BYTES - bytes);
   }
 
   synchronized void add(List<Run> claimed, @Nullable Tally tally) {
@@ -90,11 +96,11 @@ final class Crew {
   }
 
   /** The actions whose handlers have not returned yet, by their runs. */
-  synchronized Map<Run, ActionRow> running() {
-    Map<Run, ActionRow> running = new LinkedHashMap<>();
+  synchronized Map<Run, List<ActionRow>> running() {
+    Map<Run, List<ActionRow>> running = new LinkedHashMap<>();
     calls.stream()
         .filter(call -> !call.hasReturned())
-        .forEach(call -> running.put(call.run(), call.job().action()));
+        .forEach(call -> running.put(call.run(), call.actions()));
     return running;
   }
 
@@ -130,7 +136,7 @@ final class Crew {
   void startWorkers() {
     while (reserveWorker()) {
       try {
-        node.host().execute(new Worker(node, this, courier));
+        node.host().execute(new Worker(this, courier));
       } catch (RuntimeException | OutOfMemoryError refused) {
         synchronized (this) {
           starting--;
@@ -158,9 +164,9 @@ final class Crew {
   private @Nullable Call nextCall(@Nullable Run current) {
     long now = node.now();
     for (Run run = current != null ? current : queue.poll(); run != null; run = queue.poll()) {
-      Run.Job job = node.isStoppingThread() ? null : run.next(now);
-      if (job != null) {
-        Call call = new Call(run, job, now, sink.timeout());
+      List<Run.Job> jobs = node.isStoppingThread() ? List.of() : run.next(now);
+      if (!jobs.isEmpty()) {
+        Call call = new Call(run, jobs, now, sink.timeout());
         calls.add(call);
         return call;
       }
@@ -171,24 +177,25 @@ final class Crew {
   }
 
   /** Records a call, and returns the next for its worker. */
-  synchronized @Nullable Call finish(Call call, Verdict verdict) {
+  synchronized @Nullable Call finish(Call call, List<Verdict> verdicts) {
     // An interrupt meant for this call must not reach the next.
     Thread.interrupted();
     if (!calls.remove(call)) {
       abandoned--;
       return null;
     }
-    record(call, verdict);
+    record(call, verdicts);
     return nextCall(call.run());
   }
 
-  private void record(Call call, Verdict ifInTime) {
-    ActionRow action = call.job().action();
+  private void record(Call call, List<Verdict> ifInTime) {
     Throwable timeout = call.timeout();
-    Verdict verdict = timeout == null ? ifInTime : courier.timedOut(action, timeout);
+    List<Verdict> verdicts = timeout == null ? ifInTime : judge.thrown(call.actions(), timeout);
     pace.callTook(node.now() - call.startedAt());
-    call.run().add(new Result(action, verdict, call.returned(node)));
-    if (!verdict.letsLaneGoOn(sink.laneOrder())) {
+    for (int i = 0; i < verdicts.size(); i++) {
+      call.run().add(new Result(call.jobs().get(i).action(), verdicts.get(i), call.returned(node)));
+    }
+    if (!judge.letsRunGoOn(verdicts.get(verdicts.size() - 1))) {
       close(call.run());
     }
   }
@@ -231,9 +238,9 @@ final class Crew {
     calls.remove(call);
     abandoned++;
     node.slots().release(sink.name());
-    record(call, new Verdict.Interrupted());
+    record(call, List.of());
     close(call.run());
-    Report.abandonedThread(call.job().action(), abandoned, 2 * workerLimit);
+    Report.abandonedThread(call.actions().get(0), abandoned, 2 * workerLimit);
   }
 
   synchronized long needsPassAt() {

@@ -2,6 +2,7 @@ package io.actionoutbox.engine;
 
 import io.actionoutbox.spi.Outlook;
 import io.actionoutbox.spi.Times;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class Dispatcher {
   private final AtomicLong passDueAt = new AtomicLong(Times.NEVER);
   private volatile boolean inPass;
   private volatile boolean sweepDue;
+  private volatile long rateOpensAt;
   private int claimsPutOff;
 
   Dispatcher(Node node, SinkSetup<?> setup) {
@@ -72,10 +74,11 @@ final class Dispatcher {
   }
 
   private void plan(Outlook outlook, long nextLane) {
-    long next =
-        Math.min(
-            outlook.paused() ? Times.NEVER : nextLane,
-            Math.min(outlook.nextScheduled(), outlook.nextExpiry()));
+    long reprieve = node.reprieve().left(node.now());
+    long nextTakeBack =
+        Math.max(outlook.nextExpiry(), outlook.now() + Times.of(Duration.ofNanos(reprieve)));
+    long nextClaim = outlook.paused() ? Times.NEVER : Math.max(nextLane, rateOpensAt);
+    long next = Math.min(nextClaim, Math.min(outlook.nextScheduled(), nextTakeBack));
     if (outlook.hasNew() || next <= outlook.now()) {
       passAt(0);
     } else if (next - outlook.now() <= 2 * Times.of(node.settings().pollInterval())) {
@@ -152,13 +155,14 @@ final class Dispatcher {
    */
   record Next(boolean more, boolean openRuns) {}
 
-  /** Lanes that a claim had no room for wait for a worker to finish, or for the next poll. */
+  /** Lanes that a claim had no room for wait for a worker, the rate limit or the next poll. */
   private void planAfter(Pass.Done done, boolean claimedAllItCould, boolean more) {
     Outlook outlook = done.outlook();
     boolean leftBehind =
         claimedAllItCould && !outlook.paused() && outlook.nextLane() <= done.clock().storeTime();
-    node.slots().setHungry(name(), leftBehind);
-    plan(outlook, leftBehind ? Times.NEVER : outlook.nextLane());
+    node.slots().setHungry(name(), leftBehind && !done.throttled());
+    rateOpensAt = done.rateOpensAt();
+    plan(outlook, leftBehind && rateOpensAt == 0 ? Times.NEVER : outlook.nextLane());
     if (more) {
       passAt(0);
     }

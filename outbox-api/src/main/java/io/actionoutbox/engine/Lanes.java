@@ -140,6 +140,15 @@ final class Lanes {
         .toList();
   }
 
+  /**
+   * How many lanes have a lease, this ledger's changes included. Beyond the limit it may say fewer.
+   */
+  int leased(int limit) {
+    long storedLeases = stored.values().stream().filter(lane -> lane.lease() != null).count();
+    adopt(store.expiredLanes(Times.NEVER - 1, limit + (int) storedLeases));
+    return (int) current.values().stream().filter(lane -> lane.lease() != null).count();
+  }
+
   /** An action has joined the back of its lane, which changes nothing unless it is the first. */
   void appended(ActionRow action) {
     if (get(action.lane()) == null) {

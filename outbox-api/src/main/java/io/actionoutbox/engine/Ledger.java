@@ -27,6 +27,7 @@ final class Ledger {
   private long sequence;
   private long waiting;
   private long dead;
+  private long rateClearAt;
   private boolean paused;
 
   Ledger(LockedSink store) {
@@ -38,6 +39,7 @@ final class Ledger {
     this.sequence = sink.sequence();
     this.waiting = sink.waiting();
     this.dead = sink.dead();
+    this.rateClearAt = sink.rateClearAt();
     this.paused = sink.paused();
   }
 
@@ -65,6 +67,14 @@ final class Ledger {
 
   void setPaused(boolean paused) {
     this.paused = paused;
+  }
+
+  long rateClearAt() {
+    return rateClearAt;
+  }
+
+  void setRateClearAt(long time) {
+    rateClearAt = time;
   }
 
   /** A position, turn or fencing token. */
@@ -106,6 +116,11 @@ final class Ledger {
   void absorb(ActionRow trigger) {
     remove(trigger);
     report.absorbed();
+  }
+
+  void deliver(ActionRow action) {
+    move(action, Moves.delivered(action.progress(), now));
+    report.delivered();
   }
 
   /** Moves an action after a failed attempt, and adds that attempt to its history. */
@@ -157,7 +172,13 @@ final class Ledger {
     SinkRow before = store.sink();
     SinkRow after =
         new SinkRow(
-            before.name(), sequence, paused, waiting, dead, report.addedTo(before.totals()));
+            before.name(),
+            sequence,
+            paused,
+            waiting,
+            dead,
+            rateClearAt,
+            report.addedTo(before.totals()));
     if (!after.equals(before)) {
       store.saveSink(after);
     }

@@ -1,5 +1,6 @@
 package io.actionoutbox.engine;
 
+import io.actionoutbox.ActionSink;
 import io.actionoutbox.LaneOrder;
 import io.actionoutbox.ops.DeadLetterReason;
 import io.actionoutbox.spi.ActionRow;
@@ -7,6 +8,8 @@ import io.actionoutbox.spi.Cause;
 import io.actionoutbox.spi.LaneRow;
 import io.actionoutbox.spi.Lease;
 import io.actionoutbox.spi.Progress;
+import io.actionoutbox.spi.Times;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,30 +27,43 @@ final class LostLeases {
   /** Keeps a read small however deep the lanes are, and still covers most runs at once. */
   private static final int FIRST_READ = 4;
 
+  private static final long WAIT_FOR_A_COMMIT = Times.of(Duration.ofSeconds(1));
+
   private LostLeases() {}
 
-  static void takeBack(Ledger ledger, LaneOrder order, HeldTriggers held, int batchSize) {
+  static void takeBack(Ledger ledger, ActionSink<?> sink, HeldTriggers held, int batchSize) {
     List<LaneRow> expired = ledger.lanes().expired(batchSize);
-    Map<String, List<ActionRow>> fronts = fronts(ledger, expired);
+    Map<String, List<ActionRow>> claims = fronts(ledger, expired);
+    claims.replaceAll((lane, front) -> front.stream().filter(ledger.lanes()::isClaimed).toList());
+    Effects effects = Effects.of(ledger, sink, claims.values().stream().flatMap(List::stream));
     for (LaneRow lane : expired) {
       Lease lease = Objects.requireNonNull(lane.lease());
-      List<ActionRow> front = fronts.getOrDefault(lane.name(), List.of());
-      for (ActionRow action : front.stream().filter(ledger.lanes()::isClaimed).toList()) {
-        Progress suspect = Moves.leaseLost(action.progress(), lease.soleSuspect());
-        if (suspect.strikes() < STRIKES) {
-          ledger.move(action, suspect);
+      List<ActionRow> claimed = claims.getOrDefault(lane.name(), List.of());
+      if (claimed.stream().anyMatch(effects::isInDoubt)) {
+        ledger.lanes().setLease(lane.name(), lease.until(ledger.now() + WAIT_FOR_A_COMMIT));
+        continue;
+      }
+      for (ActionRow action : claimed) {
+        if (effects.isCommitted(action)) {
+          ledger.deliver(action);
         } else {
-          Cause cause = new Cause(DeadLetterReason.CRASH_LOOP, CRASH_LOOP.summary());
-          ledger.fail(
-              action,
-              Moves.dead(suspect, suspect.attempts(), ledger.now(), cause),
-              CRASH_LOOP,
-              order);
+          suspect(ledger, action, lease, sink.laneOrder());
         }
       }
       held.leaseChanged(lease);
       ledger.lanes().endLease(lane.name(), false);
       ledger.report().tookOverFrom(lease.node());
+    }
+  }
+
+  private static void suspect(Ledger ledger, ActionRow action, Lease lease, LaneOrder order) {
+    Progress suspect = Moves.leaseLost(action.progress(), lease.soleSuspect());
+    if (suspect.strikes() < STRIKES) {
+      ledger.move(action, suspect);
+    } else {
+      Cause cause = new Cause(DeadLetterReason.CRASH_LOOP, CRASH_LOOP.summary());
+      ledger.fail(
+          action, Moves.dead(suspect, suspect.attempts(), ledger.now(), cause), CRASH_LOOP, order);
     }
   }
 

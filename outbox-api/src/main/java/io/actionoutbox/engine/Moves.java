@@ -55,6 +55,7 @@ final class Moves {
         from.started(),
         from.lostLeases(),
         from.strikes(),
+        from.batchCap(),
         hold,
         0,
         null);
@@ -62,14 +63,20 @@ final class Moves {
 
   /** A call that a stop cut short: it spends nothing, but the receiver may have seen it. */
   static Progress interrupted(Progress from) {
-    return unrecorded(from, from.lostLeases(), from.strikes());
+    return unanswered(from, from.batchCap());
+  }
+
+  /** Its batch brought no outcome that counts for it, but the receiver may have seen it. */
+  static Progress unanswered(Progress from, int batchCap) {
+    return unrecorded(from, from.lostLeases(), from.strikes(), batchCap);
   }
 
   static Progress leaseLost(Progress from, boolean soleSuspect) {
-    return unrecorded(from, from.lostLeases() + 1, from.strikes() + (soleSuspect ? 1 : 0));
+    return unrecorded(
+        from, from.lostLeases() + 1, from.strikes() + (soleSuspect ? 1 : 0), from.batchCap());
   }
 
-  private static Progress unrecorded(Progress from, int lostLeases, int strikes) {
+  private static Progress unrecorded(Progress from, int lostLeases, int strikes, int batchCap) {
     return new Progress(
         State.QUEUED,
         from.position(),
@@ -79,6 +86,7 @@ final class Moves {
         true,
         lostLeases,
         strikes,
+        batchCap,
         null,
         0,
         null);
@@ -88,7 +96,18 @@ final class Moves {
   static Progress postponed(Progress from, LaneOrder order, int attempts, long dueAt) {
     State state = order == LaneOrder.DUE_FIRST ? State.SCHEDULED : State.QUEUED;
     return new Progress(
-        state, from.position(), from.firstPosition(), dueAt, attempts, true, 0, 0, null, 0, null);
+        state,
+        from.position(),
+        from.firstPosition(),
+        dueAt,
+        attempts,
+        true,
+        0,
+        0,
+        from.batchCap(),
+        null,
+        0,
+        null);
   }
 
   static Progress delivered(Progress from, long now) {
@@ -99,6 +118,7 @@ final class Moves {
         from.dueAt(),
         from.attempts() + 1,
         true,
+        0,
         0,
         0,
         null,
@@ -116,6 +136,7 @@ final class Moves {
         true,
         0,
         0,
+        0,
         null,
         now,
         cause);
@@ -126,6 +147,6 @@ final class Moves {
    */
   static Progress replayed(Progress from, long position, long now) {
     return new Progress(
-        State.QUEUED, position, from.firstPosition(), now, 0, true, 0, 0, null, 0, null);
+        State.QUEUED, position, from.firstPosition(), now, 0, true, 0, 0, 0, null, 0, null);
   }
 }

@@ -12,6 +12,7 @@ final class Node {
   private final Observer observer;
   private final long origin;
   private final WorkerSlots slots;
+  private final Reprieve reprieve;
   private final SuspectGate suspects = new SuspectGate();
   private final EventOrder eventOrder = new EventOrder();
   private final Activity activity = new Activity();
@@ -25,6 +26,7 @@ final class Node {
     this.observer = observer;
     this.origin = host.nanoTime();
     this.slots = new WorkerSlots(settings.workers());
+    this.reprieve = new Reprieve(settings.lease());
   }
 
   /** The stopwatch: nanoseconds since the engine was made, so that times compare directly. */
@@ -67,6 +69,10 @@ final class Node {
 
   WorkerSlots slots() {
     return slots;
+  }
+
+  Reprieve reprieve() {
+    return reprieve;
   }
 
   SuspectGate suspects() {

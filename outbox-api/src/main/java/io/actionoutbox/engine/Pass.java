@@ -2,6 +2,7 @@ package io.actionoutbox.engine;
 
 import io.actionoutbox.ActionSink;
 import io.actionoutbox.Deduplicate;
+import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.LockedSink;
 import io.actionoutbox.spi.Outlook;
 import io.actionoutbox.spi.Times;
@@ -9,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One short transaction under a sink's lock: admit, settle, take back, claim, sweep. */
@@ -19,6 +21,7 @@ final class Pass {
   private final ActionSink<?> sink;
   private final Crew crew;
   private final Plan plan;
+  private final long startedAt;
   private @Nullable Claim claim;
 
   /**
@@ -32,6 +35,8 @@ final class Pass {
    * What a committed pass did.
    *
    * @param moreToAdmit whether it left triggers or due actions for the next
+   * @param throttled whether the sink's limits allow no further call
+   * @param rateOpensAt see {@link Throttle#opensAt}
    */
   record Done(
       ClockReading clock,
@@ -40,6 +45,8 @@ final class Pass {
       boolean moreToAdmit,
       boolean putOffClaim,
       boolean moreToSweep,
+      boolean throttled,
+      long rateOpensAt,
       Outlook outlook,
       Report report) {}
 
@@ -48,6 +55,7 @@ final class Pass {
     this.sink = sink;
     this.crew = crew;
     this.plan = plan;
+    this.startedAt = node.now();
   }
 
   static Done run(Node node, ActionSink<?> sink, Crew crew, Plan plan) {
@@ -55,6 +63,7 @@ final class Pass {
     try {
       return node.store().locked(sink.name(), pass::underLock);
     } catch (RuntimeException | Error e) {
+      node.reprieve().storeFailed(pass.startedAt);
       if (pass.claim != null) {
         pass.claim.abandon();
       }
@@ -66,12 +75,15 @@ final class Pass {
     long before = node.now();
     Ledger ledger = new Ledger(store);
     ClockReading clock = new ClockReading(before, ledger.now(), node.now());
+    node.reprieve().storeAnswered(startedAt, clock.after());
     int batchSize = node.settings().batchSize();
 
     Admission.Remainder remainder = Admission.run(ledger, batchSize);
     HeldTriggers held = new HeldTriggers(ledger, node.eventOrder());
     Map<Run, Settlement.Fate> fates = settle(ledger, held, clock);
-    LostLeases.takeBack(ledger, sink.laneOrder(), held, batchSize);
+    if (node.reprieve().left(clock.after()) == 0) {
+      LostLeases.takeBack(ledger, sink, held, batchSize);
+    }
     held.decide();
 
     // A claim now would turn duplicates that are still waiting for admission into runs of their
@@ -79,9 +91,12 @@ final class Pass {
     boolean repeatable = remainder.repeatable() || sink.deduplicate() != Deduplicate.UNTIL_CLEANUP;
     boolean putOff = plan.admitsFirst() && remainder.more() && repeatable;
     List<Run> claimed = List.of();
+    Throttle throttle = new Throttle(ledger, sink);
     if (!putOff && !node.isStopping()) {
       claim = new Claim(ledger, node, sink, crew.pace());
-      claimed = claim.take(crew.room().atMost(plan.claimLimit()), plan.onlyLane(), clock);
+      Room room = throttle.narrow(crew.room().atMost(plan.claimLimit()));
+      claimed = claim.take(room, plan.onlyLane(), clock);
+      throttle.spend(claimed);
     }
     // A trigger that is not admitted yet must still find the action that it duplicates.
     boolean moreToSweep = plan.sweeps() && (remainder.more() || sweep(ledger));
@@ -93,6 +108,8 @@ final class Pass {
         remainder.more(),
         putOff,
         moreToSweep,
+        throttle.isClosed(),
+        throttle.opensAt(),
         store.outlook(node.ability(sink)),
         ledger.report());
   }
@@ -100,15 +117,21 @@ final class Pass {
   private Map<Run, Settlement.Fate> settle(Ledger ledger, HeldTriggers held, ClockReading clock) {
     Map<Run, Run.Snapshot> snapshots = crew.snapshots();
     ledger.lanes().load(snapshots.keySet().stream().map(Run::lane).toList());
+    Stream<ActionRow> undelivered =
+        snapshots.values().stream()
+            .flatMap(snapshot -> snapshot.results().stream())
+            .filter(result -> !(result.verdict() instanceof Verdict.Delivered))
+            .map(Result::action);
+    Effects effects = Effects.of(ledger, sink, undelivered);
     Settlement settlement =
-        new Settlement(ledger, sink.laneOrder(), held, clock, node.settings().lease());
+        new Settlement(ledger, sink.laneOrder(), held, effects, clock, node.settings().lease());
     Map<Run, Settlement.Fate> fates = new HashMap<>();
     snapshots.forEach((run, snapshot) -> fates.put(run, settlement.settle(run, snapshot)));
     crew.running()
         .forEach(
-            (run, action) -> {
+            (run, actions) -> {
               if (fates.getOrDefault(run, Settlement.Fate.LOST) != Settlement.Fate.LOST) {
-                held.stillRunning(run.token(), action.key());
+                actions.forEach(action -> held.stillRunning(run.token(), action.key()));
               }
             });
     ledger.report().lostLeases(Collections.frequency(fates.values(), Settlement.Fate.LOST));

@@ -1,6 +1,7 @@
 package io.actionoutbox.engine;
 
 import io.actionoutbox.spi.Ability;
+import io.actionoutbox.spi.Outlook;
 import io.actionoutbox.spi.Times;
 import java.util.List;
 
@@ -25,14 +26,21 @@ final class Poller {
   }
 
   private void poll() {
-    dueAt = node.now() + node.settings().pollInterval().toNanos();
+    long askedAt = node.now();
+    dueAt = askedAt + node.settings().pollInterval().toNanos();
     List<Ability> abilities =
         sinks.all().stream()
             .filter(Dispatcher::deliversInBackground)
             .map(dispatcher -> node.ability(dispatcher.setup().sink()))
             .toList();
-    node.store()
-        .read(store -> store.outlooks(abilities))
-        .forEach(outlook -> sinks.declared(outlook.sink()).polled(outlook));
+    List<Outlook> outlooks;
+    try {
+      outlooks = node.store().read(store -> store.outlooks(abilities));
+    } catch (RuntimeException e) {
+      node.reprieve().storeFailed(askedAt);
+      throw e;
+    }
+    node.reprieve().storeAnswered(askedAt, node.now());
+    outlooks.forEach(outlook -> sinks.declared(outlook.sink()).polled(outlook));
   }
 }

@@ -117,6 +117,14 @@ final class Report {
         failed.problem().thrown());
   }
 
+  static void halvedBatch(ActionRow first, int size, Problem problem) {
+    LOG.log(
+        Level.WARNING,
+        "A batch of %s failed and comes again in halves, from %s: %s"
+            .formatted(size, identify(first), Text.quoted(problem.logged())),
+        problem.thrown());
+  }
+
   static void abandonedThread(ActionRow action, int abandoned, int cap) {
     LOG.log(
         Level.ERROR,

@@ -5,9 +5,17 @@ package io.actionoutbox.engine;
  *
  * @param idleWorkers each may have one action even beyond {@code bytes}
  */
-record Room(int actions, int idleWorkers, long bytes) {
+record Room(int actions, int lanes, int idleWorkers, long bytes) {
 
   Room atMost(int limit) {
-    return new Room(Math.min(actions, limit), idleWorkers, bytes);
+    return new Room(Math.min(actions, limit), lanes, idleWorkers, bytes);
+  }
+
+  Room inLanes(int limit) {
+    return new Room(actions, Math.min(lanes, limit), idleWorkers, bytes);
+  }
+
+  boolean isNone() {
+    return actions <= 0 || lanes <= 0;
   }
 }

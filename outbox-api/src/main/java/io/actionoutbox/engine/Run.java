@@ -6,7 +6,6 @@ import io.actionoutbox.spi.Times;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The actions claimed from one lane under one lease, and their results so far. Its crew's lock
@@ -23,6 +22,7 @@ final class Run {
 
   private final long token;
   private final List<Job> jobs;
+  private final boolean batch;
   private final ClockReading claimed;
   private final long term;
   private final List<Result> results = new ArrayList<>();
@@ -40,7 +40,11 @@ final class Run {
    */
   record Snapshot(List<Result> results, boolean closed, boolean needsRenewal, long through) {}
 
-  Run(long token, List<Job> jobs, ClockReading claimed, Duration term) {
+  /**
+   * @param batch whether all the jobs go to the handler in one call
+   */
+  Run(long token, List<Job> jobs, boolean batch, ClockReading claimed, Duration term) {
+    this.batch = batch;
     this.token = token;
     this.jobs = jobs;
     this.claimed = claimed;
@@ -64,6 +68,10 @@ final class Run {
     return jobs.size();
   }
 
+  int calls() {
+    return batch ? 1 : jobs.size();
+  }
+
   long bytes() {
     return jobs.stream().mapToLong(job -> job.action().envelope().payloadBytes()).sum();
   }
@@ -76,13 +84,16 @@ final class Run {
     return claimed;
   }
 
-  /** The next action to deliver, or null if the run is over. */
-  @Nullable Job next(long now) {
+  /** The actions of the next call, or none if the run is over. */
+  List<Job> next(long now) {
     if (sliceEndsAt == Times.NEVER) {
       sliceEndsAt = now + SLICE;
     }
     boolean over = closed || lost || unfinished() == 0 || isSlow(now) || now >= leasedAt + term;
-    return over ? null : jobs.get(results.size());
+    if (over || (batch && !results.isEmpty())) {
+      return List.of();
+    }
+    return batch ? jobs : List.of(jobs.get(results.size()));
   }
 
   void add(Result result) {
@@ -130,7 +141,7 @@ final class Run {
     if (lost) {
       return Times.NEVER;
     }
-    boolean holdsOthersBack = jobs.size() > 1 && seenByPassAt < sliceEndsAt;
+    boolean holdsOthersBack = calls() > 1 && seenByPassAt < sliceEndsAt;
     return Math.min(renewalAt(), holdsOthersBack ? sliceEndsAt : Times.NEVER);
   }
 
@@ -140,7 +151,7 @@ final class Run {
 
   Snapshot snapshot(long now) {
     seenByPassAt = now;
-    int last = isSlow(now) ? Math.min(results.size(), jobs.size() - 1) : jobs.size() - 1;
+    int last = isSlow(now) && !batch ? Math.min(results.size(), jobs.size() - 1) : jobs.size() - 1;
     // Renewing early lets one pass serve the runs that would each ask for their own.
     return new Snapshot(
         List.copyOf(results),

@@ -15,6 +15,7 @@ final class Settlement {
   private final Ledger ledger;
   private final LaneOrder order;
   private final HeldTriggers held;
+  private final Effects effects;
   private final ClockReading clock;
   private final long term;
 
@@ -27,10 +28,16 @@ final class Settlement {
   }
 
   Settlement(
-      Ledger ledger, LaneOrder order, HeldTriggers held, ClockReading clock, Duration lease) {
+      Ledger ledger,
+      LaneOrder order,
+      HeldTriggers held,
+      Effects effects,
+      ClockReading clock,
+      Duration lease) {
     this.ledger = ledger;
     this.order = order;
     this.held = held;
+    this.effects = effects;
     this.clock = clock;
     this.term = Times.of(lease);
   }
@@ -46,6 +53,10 @@ final class Settlement {
     }
     List<Result> results = snapshot.results();
     List<Result> unrecorded = results.subList(lease.recorded(), results.size());
+    if (unrecorded.stream().map(Result::action).anyMatch(effects::isInDoubt)) {
+      // The lease is left to run out. Whoever takes it back asks again.
+      return Fate.LOST;
+    }
     unrecorded.forEach(result -> record(result, run.clock()));
     if (snapshot.closed()) {
       held.leaseChanged(lease);
@@ -83,9 +94,8 @@ final class Settlement {
     long notBefore =
         Math.min(atClaim.storeTimeAt(returned.time()), clock.storeTimeAt(returned.time()));
     held.handlerReturned(action.key(), notBefore, returned.order());
-    if (verdict instanceof Verdict.Delivered) {
-      ledger.move(action, Moves.delivered(from, now));
-      ledger.report().delivered();
+    if (verdict instanceof Verdict.Delivered || effects.isCommitted(action)) {
+      ledger.deliver(action);
     } else if (verdict instanceof Verdict.Retry retry) {
       ledger.fail(
           action,
@@ -100,6 +110,8 @@ final class Settlement {
       Cause cause = new Cause(dead.reason(), dead.problem().summary());
       ledger.fail(
           action, Moves.dead(from, from.attempts() + spent, now, cause), dead.problem(), order);
+    } else if (verdict instanceof Verdict.Unanswered unanswered) {
+      ledger.move(action, Moves.unanswered(from, unanswered.batchCap()));
     } else {
       ledger.move(action, Moves.interrupted(from));
     }

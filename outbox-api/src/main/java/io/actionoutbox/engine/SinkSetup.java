@@ -2,6 +2,7 @@ package io.actionoutbox.engine;
 
 import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
+import io.actionoutbox.BatchHandler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record SinkSetup<T>(
     ActionSink<T> sink,
     @Nullable ActionHandler<T> handler,
+    CallScope scope,
     boolean background,
     int workers,
     int maxPayloadBytes) {
@@ -26,8 +28,22 @@ public record SinkSetup<T>(
   /** 16 MiB. */
   public static final int LARGEST_PAYLOAD_LIMIT = 16 << 20;
 
+  /**
+   * Checks that the handler fits.
+   *
+   * @throws IllegalArgumentException if the sink has batches and the handler takes none
+   */
+  public SinkSetup {
+    if (sink.batchSize() > 1 && handler != null && !(handler instanceof BatchHandler<T>)) {
+      throw new IllegalArgumentException(
+          "Sink '%s' has a batch size of %s, but its handler is no BatchHandler"
+              .formatted(sink.name(), sink.batchSize()));
+    }
+  }
+
   /** A sink that is delivered in the background within the default limits. */
   public static <T> SinkSetup<T> of(ActionSink<T> sink, ActionHandler<T> handler) {
-    return new SinkSetup<>(sink, handler, true, Integer.MAX_VALUE, DEFAULT_PAYLOAD_LIMIT);
+    return new SinkSetup<>(
+        sink, handler, CallScope.NONE, true, Integer.MAX_VALUE, DEFAULT_PAYLOAD_LIMIT);
   }
 }

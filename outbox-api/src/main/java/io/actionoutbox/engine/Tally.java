@@ -27,6 +27,8 @@ final class Tally {
         delivered++;
       } else if (result.verdict() instanceof Verdict.Dead) {
         deadLettered++;
+      } else if (result.verdict() instanceof Verdict.Unanswered) {
+        claimed--;
       } else {
         retried++;
       }

@@ -18,6 +18,12 @@ sealed interface Verdict {
   /** The call failed while the node was stopping, which is not the action's fault. */
   record Interrupted() implements Verdict {}
 
+  /**
+   * It was in a batch and has no outcome that counts. It comes again in a batch of at most this
+   * size.
+   */
+  record Unanswered(int batchCap) implements Verdict {}
+
   /** Whether the action behind may run next. */
   default boolean letsLaneGoOn(LaneOrder order) {
     if (this instanceof Retry || this instanceof Snooze) {

@@ -4,12 +4,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's share of a crew's calls. A simulation takes its steps one by one instead. */
 final class Worker implements Runnable {
-  private final Node node;
+
   private final Crew crew;
   private final Courier<?> courier;
 
-  Worker(Node node, Crew crew, Courier<?> courier) {
-    this.node = node;
+  Worker(Crew crew, Courier<?> courier) {
+
     this.crew = crew;
     this.courier = courier;
   }
@@ -28,6 +28,6 @@ final class Worker implements Runnable {
 
   /** Makes the call, and returns the next. */
   @Nullable Call complete(Call call) {
-    return crew.finish(call, courier.attempt(call.job(), () -> call.returned(node)));
+    return crew.finish(call, courier.attempt(call));
   }
 }

@@ -41,9 +41,10 @@ import org.jspecify.annotations.Nullable;
  * assertEquals(1, outbox.drain(welcome).delivered());
  * }</pre>
  *
- * <p>Each enqueue call commits at once. Nothing is delivered until {@code drain}, which calls one
- * handler at a time, on another thread. Due times follow a clock that only {@link #advance} moves.
- * A handler's timeout counts both advanced and real time, so a hanging handler cannot hang a test.
+ * <p>Each enqueue call commits at once, or with the transactional handler that makes it. Nothing is
+ * delivered until {@code drain}, which calls one handler at a time, on another thread. Due times
+ * follow a clock that only {@link #advance} moves. A handler's timeout counts both advanced and
+ * real time, so a hanging handler cannot hang a test.
  */
 public final class InMemoryOutbox implements Outbox, OutboxAdmin {
   /** One worker and one action a pass make the order of calls the same in every run. */
@@ -71,7 +72,8 @@ public final class InMemoryOutbox implements Outbox, OutboxAdmin {
    * Declares a sink with its handler.
    *
    * @return this outbox
-   * @throws IllegalArgumentException if a sink of that name is registered
+   * @throws IllegalArgumentException if a sink of that name is registered, or if it has batches and
+   *     the handler takes none
    */
   public <T> InMemoryOutbox register(ActionSink<T> sink, ActionHandler<T> handler) {
     engine.declare(SinkSetup.of(sink, Objects.requireNonNull(handler, "handler")));
@@ -97,6 +99,9 @@ public final class InMemoryOutbox implements Outbox, OutboxAdmin {
   @Override
   public <T> EnqueueReport enqueueAll(
       ActionSink<T> sink, Collection<? extends T> payloads, EnqueueOptions options) {
+    if (store.inTransaction()) {
+      return engine.outbox().enqueueAll(sink, payloads, options);
+    }
     store.begin();
     try {
       EnqueueReport report = engine.outbox().enqueueAll(sink, payloads, options);

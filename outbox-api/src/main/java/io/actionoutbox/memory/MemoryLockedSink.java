@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One sink during a pass. The store's lock is held throughout. */
@@ -97,11 +98,17 @@ final class MemoryLockedSink extends MemorySinkReader implements LockedSink {
   }
 
   @Override
+  public Map<Long, Boolean> applied(Collection<Long> ids) {
+    return ids.stream()
+        .collect(Collectors.toMap(id -> id, id -> tables.applied.find(id).isPresent()));
+  }
+
+  @Override
   public void updateActions(Collection<ActionRow> actions) {
-    actions.forEach(
-        action ->
-            tables.actions.set(
-                action.id(), tables.actions.get(action.id()).with(action.progress())));
+    for (ActionRow action : actions) {
+      tables.actions.set(action.id(), tables.actions.get(action.id()).with(action.progress()));
+      tables.applied.set(action.id(), null);
+    }
   }
 
   @Override
@@ -145,6 +152,7 @@ final class MemoryLockedSink extends MemorySinkReader implements LockedSink {
       tables.actions.set(id, null);
       tables.contents.set(id, null);
       tables.originals.set(id, null);
+      tables.applied.set(id, null);
       tables.failures.set(id, null);
     }
   }

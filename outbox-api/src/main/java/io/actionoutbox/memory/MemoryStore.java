@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -83,6 +84,10 @@ final class MemoryStore implements Store {
     transactions.remove(caller.get());
   }
 
+  boolean inTransaction() {
+    return transactions.containsKey(caller.get());
+  }
+
   synchronized void skipIdsTo(long id) {
     nextId = Math.max(nextId, id);
   }
@@ -126,6 +131,34 @@ final class MemoryStore implements Store {
   @Override
   public synchronized <R> R read(Function<StoreReader, R> work) {
     return work.apply(new MemoryReader());
+  }
+
+  @Override
+  public boolean apply(Callable<List<ActionRow>> effect) throws Exception {
+    begin();
+    try {
+      List<ActionRow> actions = effect.call();
+      synchronized (this) {
+        if (actions.isEmpty() || !actions.stream().allMatch(this::isAsClaimed)) {
+          return false;
+        }
+        actions.forEach(
+            action -> tablesOf(action.envelope().sink()).applied.set(action.id(), true));
+        commit();
+        return true;
+      }
+    } finally {
+      rollback();
+    }
+  }
+
+  private boolean isAsClaimed(ActionRow action) {
+    SinkTables sink = tablesOf(action.envelope().sink());
+    return sink.applied.find(action.id()).isEmpty()
+        && sink.actions
+            .find(action.id())
+            .map(ActionRow::progress)
+            .equals(Optional.of(action.progress()));
   }
 
   private final class MemoryReader implements StoreReader {

@@ -26,6 +26,7 @@ final class SinkTables {
   final Table<Long, ActionRow> actions;
   final Table<Long, Content> contents;
   final Table<Long, String> originals;
+  final Table<Long, Boolean> applied;
   final Table<Long, List<FailureRow>> failures;
   final Table<String, LaneRow> lanes;
   final Table<Cause, Long> causes;
@@ -46,6 +47,7 @@ final class SinkTables {
     actions = new Table<>(undoLog);
     contents = new Table<>(undoLog);
     originals = new Table<>(undoLog);
+    applied = new Table<>(undoLog);
     failures = new Table<>(undoLog);
     lanes = new Table<>(undoLog);
     causes = new Table<>(undoLog);

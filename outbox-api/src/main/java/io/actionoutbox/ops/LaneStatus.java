@@ -20,7 +20,7 @@ public record LaneStatus(
 
   /** What a lane does or waits for. */
   public enum State {
-    /** It is due and waits for a worker. */
+    /** It is due and waits for a worker, or for its sink's concurrency cap or rate limit. */
     READY,
     /** A node holds its lease. */
     RUNNING,

@@ -10,4 +10,10 @@ package io.actionoutbox.spi;
  * @param soleSuspect whether it covers its node's only suspect
  */
 public record Lease(
-    String node, long token, long expiresAt, long through, int recorded, boolean soleSuspect) {}
+    String node, long token, long expiresAt, long through, int recorded, boolean soleSuspect) {
+
+  /** This lease with another end. */
+  public Lease until(long time) {
+    return new Lease(node, token, time, through, recorded, soleSuspect);
+  }
+}

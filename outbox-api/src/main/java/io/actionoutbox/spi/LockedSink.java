@@ -34,6 +34,12 @@ public interface LockedSink extends SinkReader {
   /** The matching dead letters with a first position above {@code after}, in that order. */
   List<ActionRow> deadLettersInOrder(DeadLetterQuery query, long after, int limit);
 
+  /**
+   * Whether {@link Store#apply} has marked each action, by id. It keeps them from being marked
+   * until this transaction ends. It never waits, and leaves out those that are being marked now.
+   */
+  Map<Long, Boolean> applied(Collection<Long> ids);
+
   /** Writes the {@link Progress} of each action, and nothing else of it. */
   void updateActions(Collection<ActionRow> actions);
 

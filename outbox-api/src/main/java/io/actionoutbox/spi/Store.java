@@ -1,6 +1,8 @@
 package io.actionoutbox.spi;
 
 import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 
 /**
@@ -28,4 +30,16 @@ public interface Store {
 
   /** Runs {@code work} in a transaction of its own that only reads and takes no lock. */
   <R> R read(Function<StoreReader, R> work);
+
+  /**
+   * Runs {@code effect} in a new transaction, which the application's own writes join. Then marks
+   * the actions that it returns as applied, and commits. It takes no sink's lock.
+   *
+   * <p>It rolls back instead if there are none, if one is marked already, or if one's state,
+   * position, due time, attempts or lost leases are no longer as given. Whoever takes a lease away
+   * changes those.
+   *
+   * @return whether it committed
+   */
+  boolean apply(Callable<List<ActionRow>> effect) throws Exception;
 }

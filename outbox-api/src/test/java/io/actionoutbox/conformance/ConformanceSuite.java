@@ -44,6 +44,15 @@ public abstract class ConformanceSuite {
   class Timeouts extends TimeoutTopic {}
 
   @Nested
+  class FlowControl extends FlowControlTopic {}
+
+  @Nested
+  class Batches extends BatchTopic {}
+
+  @Nested
+  class TransactionalHandlers extends TransactionalTopic {}
+
+  @Nested
   class Versions extends VersionTopic {}
 
   @Nested

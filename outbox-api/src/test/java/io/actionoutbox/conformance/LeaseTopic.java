@@ -132,4 +132,40 @@ abstract class LeaseTopic extends Topic {
     node.run();
     assertCalls("a1");
   }
+
+  @Test
+  void theFirstNodeBackFromALongOutageLeavesTheOthersTimeToRenew() {
+    Node busy = start();
+    Node first = start();
+    Gate gate = running(busy, job("a1"));
+    busy.store.goAway();
+    first.store.goAway();
+    rig.elapse(Rig.LEASE.multipliedBy(2));
+
+    first.store.comeBack();
+    first.runAfter(A_WHILE);
+    first.runAfter(A_WHILE);
+    busy.store.comeBack();
+    rig.elapse(Rig.LEASE);
+    gate.open();
+    rig.run();
+    assertCalls("a1");
+    assertAllSettled(first);
+  }
+
+  @Test
+  void aNodeThatDiedDuringAnOutageLosesItsLanesAFifthOfALeaseAfterIt() {
+    Node dead = start();
+    Node other = start();
+    running(dead, job("a1"));
+    dead.crash();
+    other.store.goAway();
+    rig.elapse(Rig.LEASE.multipliedBy(2));
+
+    other.store.comeBack();
+    other.runAfter(A_WHILE);
+    assertCalls("a1");
+    other.runAfter(Rig.LEASE.dividedBy(5));
+    assertCalls("a1", "a1");
+  }
 }

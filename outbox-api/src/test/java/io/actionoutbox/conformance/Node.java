@@ -164,6 +164,11 @@ final class Node {
         : retryable("a dead node calls nobody");
   }
 
+  List<Outcome> handleAll(List<Delivery<Job>> batch) throws Exception {
+    return rig.receiver.receiveAll(
+        batch.stream().map(delivery -> new Call(this, rig.clock.now(), delivery)).toList());
+  }
+
   @Override
   public String toString() {
     return name;

@@ -2,7 +2,10 @@ package io.actionoutbox.conformance;
 
 import static io.actionoutbox.conformance.Job.sink;
 
+import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
+import io.actionoutbox.BatchHandler;
+import io.actionoutbox.engine.CallScope;
 import io.actionoutbox.engine.Engine;
 import io.actionoutbox.engine.Observer;
 import io.actionoutbox.engine.Settings;
@@ -89,9 +92,16 @@ final class NodePlan {
   private Engine engine(Node node, List<ActionSink<Job>> sinks) {
     List<SinkSetup<?>> setups = new ArrayList<>();
     for (ActionSink<Job> sink : sinks) {
+      ActionHandler<Job> handler =
+          sink.batchSize() > 1 ? (BatchHandler<Job>) node::handleAll : node::handle;
       setups.add(
           new SinkSetup<>(
-              sink, handles ? node::handle : null, background, sinkWorkers, payloadLimit));
+              sink,
+              handles ? handler : null,
+              CallScope.NONE,
+              background,
+              sinkWorkers,
+              payloadLimit));
     }
     var settings = new Settings(node.name, pollInterval, Rig.LEASE, workers, stopGrace, batchSize);
     return new Engine(node.store, node.host, settings, setups, observer);

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The handler of all nodes: it records each call, and succeeds unless it is told otherwise. */
 final class Receiver {
@@ -21,6 +23,8 @@ final class Receiver {
   private final List<String> overlaps = new ArrayList<>();
   private final List<Gate> gates = new ArrayList<>();
   private final Map<String, Queue<Reaction>> scripts = new HashMap<>();
+  private final List<String> batches = new ArrayList<>();
+  private volatile UnaryOperator<List<Outcome>> batchReply = UnaryOperator.identity();
   private Reaction usual = call -> Outcome.delivered();
 
   Receiver(Threads threads) {
@@ -38,9 +42,15 @@ final class Receiver {
     }
   }
 
-  synchronized Gate hold(String name) {
+  /** A gate that opens at the end of the test at the latest. */
+  synchronized Gate gate() {
     Gate gate = new Gate(threads);
     gates.add(gate);
+    return gate;
+  }
+
+  synchronized Gate hold(String name) {
+    Gate gate = gate();
     next(name, call -> gate.pass());
     return gate;
   }
@@ -89,6 +99,27 @@ final class Receiver {
     } finally {
       leave(call);
     }
+  }
+
+  /** As a bulk API, which goes through all of a batch whatever the outcomes, unless it throws. */
+  List<Outcome> receiveAll(List<Call> batch) throws Exception {
+    synchronized (this) {
+      batches.add(batch.stream().map(Call::name).collect(Collectors.joining(" ")));
+    }
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Call call : batch) {
+      outcomes.add(receive(call));
+    }
+    return batchReply.apply(outcomes);
+  }
+
+  /** The jobs of each batch, with blanks between them. */
+  synchronized List<String> batches() {
+    return List.copyOf(batches);
+  }
+
+  void replyToBatches(UnaryOperator<List<Outcome>> reply) {
+    batchReply = reply;
   }
 
   private synchronized Reaction enter(Call call) {

@@ -131,6 +131,7 @@ abstract class RetryTopic extends Topic {
                   true,
                   0,
                   0,
+                  0,
                   null,
                   0,
                   null);

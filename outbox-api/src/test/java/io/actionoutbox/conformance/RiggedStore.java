@@ -1,6 +1,7 @@
 package io.actionoutbox.conformance;
 
 import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.LockedSink;
 import io.actionoutbox.spi.Outlook;
 import io.actionoutbox.spi.Producer;
@@ -14,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -30,9 +32,11 @@ final class RiggedStore implements Store {
   private final AtomicLong rows = new AtomicLong();
   private final AtomicLong locks = new AtomicLong();
   private final AtomicReference<Runnable> beforeCommit = new AtomicReference<>();
+  private final AtomicReference<Runnable> afterApply = new AtomicReference<>();
   private final AtomicBoolean losesReply = new AtomicBoolean();
   private volatile boolean away;
   private volatile boolean refusesLocks;
+  private volatile boolean marksInDoubt;
 
   RiggedStore(Store store, TestClock clock) {
     this.store = store;
@@ -67,6 +71,16 @@ final class RiggedStore implements Store {
   /** The next locked transaction commits, but its caller is told that it failed. */
   void loseNextReply() {
     losesReply.set(true);
+  }
+
+  /** Runs once, when the next transactional call has committed and its worker does not know yet. */
+  void afterNextApply(Runnable action) {
+    afterApply.set(action);
+  }
+
+  /** As if another transaction had locked every action that a pass asks about. */
+  void leaveMarksInDoubt(boolean inDoubt) {
+    marksInDoubt = inDoubt;
   }
 
   long locks() {
@@ -117,6 +131,20 @@ final class RiggedStore implements Store {
     return store.read(reader -> work.apply(rigged(StoreReader.class, reader)));
   }
 
+  @Override
+  public boolean apply(Callable<List<ActionRow>> effect) throws Exception {
+    requireReachable("apply");
+    boolean committed =
+        store.apply(
+            () -> {
+              List<ActionRow> actions = effect.call();
+              requireReachable("commit");
+              return actions;
+            });
+    Optional.ofNullable(afterApply.getAndSet(null)).ifPresent(Runnable::run);
+    return committed;
+  }
+
   private <T> T rigged(Class<T> type, T target) {
     return type.cast(
         Proxy.newProxyInstance(
@@ -141,6 +169,7 @@ final class RiggedStore implements Store {
     }
     return switch (method.getName()) {
       case "now" -> clock.micros();
+      case "applied" -> marksInDoubt ? Map.of() : result;
       case "outlooks" -> ((List<?>) result).stream().map(this::onTestClock).toList();
       default -> onTestClock(result);
     };

@@ -1,6 +1,7 @@
 package io.actionoutbox.engine;
 
 import io.actionoutbox.spi.ActionRow;
+import java.util.List;
 import java.util.Optional;
 
 /** Takes a worker's steps without a thread, so that a call can last any simulated time. */
@@ -25,12 +26,12 @@ public final class SteppedWorker {
     return call != null;
   }
 
-  public ActionRow action() {
-    return call.job().action();
+  public List<ActionRow> actions() {
+    return call.actions();
   }
 
-  public String payload() {
-    return call.job().content().payload();
+  public List<String> payloads() {
+    return call.jobs().stream().map(job -> job.content().payload()).toList();
   }
 
   public boolean isTimedOut() {

@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 
 /** One node's connection to the store, with a chance of trouble at every step of a pass. */
@@ -76,6 +77,11 @@ final class FaultyStore implements Store {
     node.stumble();
     failIf(node.isCutOff() || node.suffersFault());
     return result;
+  }
+
+  @Override
+  public boolean apply(Callable<List<ActionRow>> effect) throws Exception {
+    return store.apply(effect);
   }
 
   private static void failIf(boolean fails) {

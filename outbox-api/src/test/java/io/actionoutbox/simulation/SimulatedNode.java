@@ -136,10 +136,10 @@ final class SimulatedNode implements Host {
       return;
     }
     History.Call call = new History.Call();
-    call.action = worker.action().id();
-    call.payloadOf = Long.parseLong(worker.payload());
-    call.idempotencyKey = worker.action().envelope().idempotencyKey();
-    call.attempt = worker.action().progress().attempts() + 1;
+    call.action = worker.actions().get(0).id();
+    call.payloadOf = Long.parseLong(worker.payloads().get(0));
+    call.idempotencyKey = worker.actions().get(0).envelope().idempotencyKey();
+    call.attempt = worker.actions().get(0).progress().attempts() + 1;
     call.node = number;
     call.nodeVersion = version;
     call.startedAt = schedule.stamp();

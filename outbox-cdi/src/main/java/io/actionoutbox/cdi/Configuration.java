@@ -4,6 +4,7 @@ import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
 import io.actionoutbox.RetryPolicy;
 import io.actionoutbox.cdi.admin.AdminSettings;
+import io.actionoutbox.engine.CallScope;
 import io.actionoutbox.engine.Settings;
 import io.actionoutbox.engine.SinkSetup;
 import io.actionoutbox.jpa.SchemaMode;
@@ -61,15 +62,24 @@ final class Configuration {
   }
 
   /** The declaration with this node's overrides. */
-  <T> SinkSetup<T> setUp(ActionSink<T> sink, @Nullable ActionHandler<T> handler) {
+  <T> ActionSink<T> override(ActionSink<T> sink) {
+    String name = sink.name();
+    ActionSink.Builder<T> builder = sink.toBuilder().retry(retry(name, sink.retry()));
+    read(Setting.TIMEOUT, name).ifPresent(builder::timeout);
+    read(Setting.RETENTION, name).ifPresent(builder::retention);
+    read(Setting.MAX_CONCURRENCY, name).ifPresent(builder::maxConcurrency);
+    read(Setting.RATE_LIMIT, name)
+        .ifPresent(limit -> builder.rateLimit(limit.calls(), limit.per()));
+    read(Setting.BATCH_SIZE, name).ifPresent(builder::batchSize);
+    return builder.build();
+  }
+
+  <T> SinkSetup<T> setUp(ActionSink<T> sink, @Nullable ActionHandler<T> handler, CallScope scope) {
     String name = sink.name();
     return new SinkSetup<>(
-        sink.toBuilder()
-            .timeout(read(Setting.TIMEOUT, name).orElse(sink.timeout()))
-            .retention(read(Setting.RETENTION, name).orElse(sink.retention()))
-            .retry(retry(name, sink.retry()))
-            .build(),
+        sink,
         handler,
+        scope,
         delivers(name),
         read(Setting.WORKERS, name).orElse(engine.workers()),
         read(Setting.MAX_PAYLOAD_BYTES, name).orElse(maxPayloadBytes));

@@ -1,5 +1,6 @@
 package io.actionoutbox.cdi;
 
+import io.actionoutbox.RateLimit;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -54,6 +55,21 @@ record Form<T>(String description, Function<String, Optional<T>> parser) {
     return new Form<>(
         "an ISO-8601 duration from " + least + " to " + most + ", such as PT30S or PT5M",
         text -> parseDuration(text).filter(value -> isWithin(value, shortest, longest)));
+  }
+
+  static Form<RateLimit> rate(Form<Integer> calls, Form<Duration> period) {
+    Map<String, String> units = Map.of("s", "PT1S", "min", "PT1M", "h", "PT1H", "d", "P1D");
+    return new Form<>(
+        calls.description
+            + ", a slash, and s, min, h, d or an ISO-8601 duration, such as 100/min or 5/PT10S",
+        text -> {
+          String[] parts = text.toLowerCase(Locale.ROOT).split(" */ *", -1);
+          return parts.length != 2
+              ? Optional.empty()
+              : period
+                  .parse(units.getOrDefault(parts[1], parts[1]))
+                  .flatMap(per -> calls.parse(parts[0]).map(count -> new RateLimit(count, per)));
+        });
   }
 
   private static Optional<BigDecimal> number(String text, String pattern, int least, int most) {

@@ -1,8 +1,7 @@
 package io.actionoutbox.cdi;
 
 import io.actionoutbox.ActionHandler;
-import io.actionoutbox.Delivery;
-import io.actionoutbox.Outcome;
+import io.actionoutbox.BatchHandler;
 import jakarta.enterprise.inject.spi.BeanManager;
 import org.jspecify.annotations.Nullable;
 
@@ -32,18 +31,29 @@ final class HandlerBean implements AutoCloseable {
     }
   }
 
-  <T> Outcome deliver(Delivery<T> delivery) throws Exception {
-    if (isProducedOnce()) {
-      return call(product(), delivery);
-    }
-    try (Borrowed<?> handler = borrow()) {
-      return call(handler, delivery);
-    }
+  boolean takesBatches() {
+    return found.typeFor(BatchHandler.class).isPresent();
   }
 
   @SuppressWarnings("unchecked") // The payload types were compared at deployment.
-  private static <T> Outcome call(Borrowed<?> handler, Delivery<T> delivery) throws Exception {
-    return ((ActionHandler<T>) handler.instance()).deliver(delivery);
+  <T> ActionHandler<T> asHandler() {
+    if (takesBatches()) {
+      return (BatchHandler<T>) batch -> use(bean -> ((BatchHandler<T>) bean).deliverAll(batch));
+    }
+    return delivery -> use(bean -> ((ActionHandler<T>) bean).deliver(delivery));
+  }
+
+  private interface Use<R> {
+    R of(Object bean) throws Exception;
+  }
+
+  private <R> R use(Use<R> use) throws Exception {
+    if (isProducedOnce()) {
+      return use.of(product().instance());
+    }
+    try (Borrowed<?> handler = borrow()) {
+      return use.of(handler.instance());
+    }
   }
 
   private boolean isProducedOnce() {
@@ -58,7 +68,9 @@ final class HandlerBean implements AutoCloseable {
   }
 
   private Borrowed<?> borrow() {
-    return Borrowed.from(found, ActionHandler.class, beans);
+    return takesBatches()
+        ? Borrowed.from(found, BatchHandler.class, beans)
+        : Borrowed.from(found, ActionHandler.class, beans);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.actionoutbox.cdi;
 
-import io.actionoutbox.ActionHandler;
+import io.actionoutbox.engine.CallScope;
 import jakarta.transaction.Status;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.UserTransaction;
@@ -29,12 +29,15 @@ final class HandlerCalls {
     this.host = host;
   }
 
-  <T> ActionHandler<T> of(HandlerBean handler) {
-    return delivery ->
-        Attempt.within(
-                boundaries::inRequestWithoutTransaction,
-                () -> call(handler.found(), () -> handler.deliver(delivery)))
+  CallScope of(HandlerBean handler) {
+    return new CallScope() {
+      @Override
+      public <R> R around(Callable<R> work) throws Exception {
+        return Attempt.within(
+                boundaries::inRequestWithoutTransaction, () -> call(handler.found(), work))
             .get();
+      }
+    };
   }
 
   /** Takes the same care of the thread around an event's observers. */

@@ -50,7 +50,9 @@ final class Handlers implements AutoCloseable {
                   sink.name(), producer, sink.handlerName(), Setting.DELIVERY.keyFor(sink.name())));
     }
     HandlerBean handler = byName.get(sink.handlerName());
-    if (handler == null || !takesPayloads(handler.found(), sink, producer)) {
+    if (handler == null
+        || !takesPayloads(handler.found(), sink, producer)
+        || !takesBatches(handler, sink, producer)) {
       return Optional.empty();
     }
     if (deliveredHere) {
@@ -74,6 +76,17 @@ final class Handlers implements AutoCloseable {
         ("Sink '%s' from %s carries %s, but its handler %s takes %s. Make that an"
                 + " ActionHandler<%s>, or name another handler.")
             .formatted(sink.name(), producer, carried, handler, handled.getTypeName(), carried));
+    return false;
+  }
+
+  private boolean takesBatches(HandlerBean handler, ActionSink<?> sink, FoundBean producer) {
+    if (sink.batchSize() == 1 || handler.takesBatches()) {
+      return true;
+    }
+    mistakes.add(
+        ("Sink '%s' from %s has a batch size of %s, but its handler %s is no BatchHandler."
+                + " Implement that interface, or declare it as the producer's type.")
+            .formatted(sink.name(), producer, sink.batchSize(), handler.found()));
     return false;
   }
 

@@ -1,6 +1,7 @@
 package io.actionoutbox.cdi;
 
 import io.actionoutbox.ActionSink;
+import io.actionoutbox.engine.CallScope;
 import io.actionoutbox.engine.SinkSetup;
 import jakarta.enterprise.inject.spi.BeanManager;
 import java.lang.management.ManagementFactory;
@@ -28,10 +29,14 @@ final class Plan implements AutoCloseable {
     }
   }
 
-  private <T> SinkSetup<T> setUp(ActionSink<T> sink, FoundBean producer, HandlerCalls calls) {
+  private <T> SinkSetup<T> setUp(ActionSink<T> declared, FoundBean producer, HandlerCalls calls) {
+    ActionSink<T> sink = configuration.override(declared);
     Optional<HandlerBean> handler =
         handlers.serving(sink, producer, configuration.delivers(sink.name()));
-    return configuration.setUp(sink, handler.map(calls::<T>of).orElse(null));
+    return configuration.setUp(
+        sink,
+        handler.map(HandlerBean::<T>asHandler).orElse(null),
+        handler.map(calls::of).orElse(CallScope.NONE));
   }
 
   /** Process id and host, as in {@code 4711@shop-1}. */

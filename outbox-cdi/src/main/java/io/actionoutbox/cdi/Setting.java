@@ -1,5 +1,7 @@
 package io.actionoutbox.cdi;
 
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.RateLimit;
 import io.actionoutbox.engine.SinkSetup;
 import io.actionoutbox.jpa.SchemaMode;
 import java.time.Duration;
@@ -34,6 +36,15 @@ record Setting<T>(String name, Form<T> form) {
       new Setting<>("timeout", Form.duration("PT0.001S", CENTURY));
   static final Setting<Duration> RETENTION =
       new Setting<>("retention", Form.duration("PT0S", CENTURY));
+  static final Setting<Integer> MAX_CONCURRENCY =
+      new Setting<>(
+          "max-concurrency", Form.wholeNumber(1, ActionSink.Builder.MOST_CONCURRENT_CALLS));
+  static final Setting<RateLimit> RATE_LIMIT =
+      new Setting<>(
+          "rate-limit",
+          Form.rate(Form.wholeNumber(1, RateLimit.MOST_CALLS), Form.duration("PT0.001S", CENTURY)));
+  static final Setting<Integer> BATCH_SIZE =
+      new Setting<>("batch-size", Form.wholeNumber(1, ActionSink.Builder.LARGEST_BATCH));
   static final Setting<Integer> MAX_ATTEMPTS =
       new Setting<>("retry.max-attempts", Form.wholeNumber(1, Integer.MAX_VALUE));
   static final Setting<Duration> INITIAL_BACKOFF =
@@ -60,6 +71,9 @@ record Setting<T>(String name, Form<T> form) {
           MAX_PAYLOAD_BYTES,
           TIMEOUT,
           RETENTION,
+          MAX_CONCURRENCY,
+          RATE_LIMIT,
+          BATCH_SIZE,
           MAX_ATTEMPTS,
           INITIAL_BACKOFF,
           FACTOR,

@@ -41,14 +41,21 @@ final class Workers implements Executor {
     pool.execute(task);
   }
 
-  /** The engine has waited for its handlers already; this waits only for threads to wind down. */
+  /**
+   * The engine has waited for its handlers already; a poll or a telemetry read may be left. Pools
+   * and drivers log errors when those are interrupted, so they get a moment to end.
+   */
   void stop() {
-    pool.shutdownNow();
+    pool.shutdown();
     parent.shutdown();
     try {
-      pool.awaitTermination(1, TimeUnit.SECONDS);
+      if (!pool.awaitTermination(2, TimeUnit.SECONDS)) {
+        pool.shutdownNow();
+        pool.awaitTermination(1, TimeUnit.SECONDS);
+      }
       parent.awaitTermination(1, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
+      pool.shutdownNow();
       Thread.currentThread().interrupt();
     }
   }

@@ -4,7 +4,9 @@ import static io.actionoutbox.cdi.Fixtures.file;
 import static io.actionoutbox.cdi.Fixtures.messageOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.actionoutbox.RateLimit;
 import io.actionoutbox.RetryPolicy;
+import io.actionoutbox.engine.CallScope;
 import io.actionoutbox.engine.Settings;
 import io.actionoutbox.engine.SinkSetup;
 import io.actionoutbox.jpa.SchemaMode;
@@ -72,6 +74,8 @@ class ConfigurationTest {
             Map.entry("outbox.sink.shop.mail.max-payload-bytes", "100"),
             Map.entry("outbox.sink.shop.mail.timeout", "PT7S"),
             Map.entry("outbox.sink.shop.mail.retention", "P2D"),
+            Map.entry("outbox.sink.shop.mail.max-concurrency", "6"),
+            Map.entry("outbox.sink.shop.mail.batch-size", "50"),
             Map.entry("outbox.sink.shop.mail.retry.max-attempts", "3"),
             Map.entry("outbox.sink.shop.mail.retry.initial-backoff", "PT1H"),
             Map.entry("outbox.sink.shop.mail.retry.factor", "1.5"),
@@ -85,9 +89,35 @@ class ConfigurationTest {
     assertThat(setup.maxPayloadBytes()).isEqualTo(100);
     assertThat(setup.sink().timeout()).hasSeconds(7);
     assertThat(setup.sink().retention()).hasDays(2);
+    assertThat(setup.sink().maxConcurrency()).hasValue(6);
+    assertThat(setup.sink().batchSize()).isEqualTo(50);
     assertThat(setup.sink().retry())
         .isEqualTo(
             RetryPolicy.of(3, Duration.ofHours(1), 1.5, Duration.ofHours(2)).withJitter(0.5));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "10/s, 10, PT1S",
+    "'100 / MIN ', 100, PT1M",
+    "1/h, 1, PT1H",
+    "500/d, 500, P1D",
+    "5/pt10s, 5, PT10S"
+  })
+  void aRateLimitIsCallsPerUnitOrDuration(String text, int calls, Duration per) {
+    SinkSetup<?> setup = mail(read(file(Map.of("outbox.sink.shop.mail.rate-limit", text))));
+
+    assertThat(setup.sink().rateLimit()).contains(new RateLimit(calls, per));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"10", "10/", "/s", "0/s", "1.5/s", "10/m", "10/s/s", "10/PT0S", "1,000/h"})
+  void anyOtherRateLimitIsRefusedWithItsForm(String text) {
+    mail(read(file(Map.of("outbox.sink.shop.mail.rate-limit", text))));
+
+    assertThat(messageOf(mistakes))
+        .contains("outbox.sink.shop.mail.rate-limit", "such as 100/min", text);
   }
 
   @Test
@@ -192,6 +222,7 @@ class ConfigurationTest {
   }
 
   private static SinkSetup<?> mail(Configuration configuration) {
-    return configuration.setUp(Fixtures.sink("shop.mail", "send").build(), null);
+    return configuration.setUp(
+        configuration.override(Fixtures.sink("shop.mail", "send").build()), null, CallScope.NONE);
   }
 }

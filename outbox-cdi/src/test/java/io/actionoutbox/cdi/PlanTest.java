@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
+import io.actionoutbox.BatchHandler;
 import io.actionoutbox.Delivery;
 import io.actionoutbox.Handles;
 import io.actionoutbox.OutboxStorage;
@@ -133,6 +134,21 @@ class PlanTest {
 
     assertThat(plan.mistakes().isEmpty()).isTrue();
     assertThat(plan.setups()).hasSize(2).allMatch(setup -> setup.handler() != null);
+  }
+
+  static class SendBatches {
+    @Produces
+    @Handles("send")
+    BatchHandler<String> batches = batch -> List.of(Outcome.delivered());
+  }
+
+  @Test
+  void aSinkWithBatchesNeedsABatchHandler() {
+    settings = Map.of("outbox.sink.mail.batch-size", "20");
+
+    assertThat(mistakes(Storage.class, Mail.class, Send.class))
+        .contains("Sink 'mail'", "batch size of 20", "Send is no BatchHandler");
+    assertThat(mistakes(Storage.class, Mail.class, SendBatches.class)).isEmpty();
   }
 
   @Test

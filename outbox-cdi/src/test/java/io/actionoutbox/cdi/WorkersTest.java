@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -32,6 +34,21 @@ class WorkersTest {
     TENANT.set("acme");
 
     assertThat(CompletableFuture.supplyAsync(TENANT::get, workers).join()).isNull();
+  }
+
+  @Test
+  void aStopInterruptsATaskThatDoesNotEndByItself() throws Exception {
+    FutureTask<Void> endless =
+        new FutureTask<>(
+            () -> {
+              new CountDownLatch(1).await();
+              return null;
+            });
+    workers.execute(endless);
+
+    workers.stop();
+
+    assertThatThrownBy(endless::get).hasCauseInstanceOf(InterruptedException.class);
   }
 
   @Test

@@ -29,7 +29,7 @@ final class ActionRows {
           id, sink, lane, action_key, deduplicate, run_key, handler_version, payload_bytes, \
           source_name, source_id, enqueued_at, state, lane_position, due_at, attempts, started, \
           lost_leases, strikes, held_for, held_since, settled_at, dead_reason, dead_cause, \
-          first_position""");
+          first_position, batch_cap""");
 
   /** Two columns exist only for indexes: {@code queue_position} and {@code lane_hash}. */
   static final Table<ActionRow> PROGRESS =
@@ -49,6 +49,7 @@ final class ActionRows {
               Column.bool("started", row -> row.progress().started()),
               Column.integer("lost_leases", row -> row.progress().lostLeases()),
               Column.integer("strikes", row -> row.progress().strikes()),
+              Column.integer("batch_cap", row -> row.progress().batchCap()),
               Column.bigint("held_for", ofHold(Progress.Hold::leaseToken)),
               Column.bigint("held_since", ofHold(Progress.Hold::seenAt)),
               Column.bigint("settled_at", row -> row.progress().settledAt()),
@@ -104,6 +105,7 @@ final class ActionRows {
             row.getBoolean(16),
             row.getInt(17),
             row.getInt(18),
+            row.getInt(25),
             hold,
             row.getLong(21),
             cause);

@@ -62,6 +62,16 @@ final class Jdbc {
     }
   }
 
+  /** Returns how many rows it matched. */
+  int update(Sql sql) {
+    try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+      bind(statement, sql);
+      return statement.executeUpdate();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
   /** Runs statements that differ only in their values as one batch. */
   void batch(List<Sql> statements) {
     if (statements.isEmpty()) {

@@ -31,7 +31,7 @@ record JpaProducer(
   /** The most entities that are in the caller's persistence context at once. */
   private static final int ENTITIES_PER_FLUSH = 500;
 
-  private static final int CLOCK_COLUMN = 25;
+  private static final int CLOCK_COLUMN = 26;
 
   @Override
   public Sighting look(KeyScope scope, Collection<KeyProbe> probes) {

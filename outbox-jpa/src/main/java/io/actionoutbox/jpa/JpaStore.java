@@ -1,6 +1,7 @@
 package io.actionoutbox.jpa;
 
 import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.LockedSink;
 import io.actionoutbox.spi.Producer;
 import io.actionoutbox.spi.SinkRow;
@@ -13,8 +14,10 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -47,7 +50,8 @@ public final class JpaStore implements Store {
    * outside any transaction.
    *
    * @param entityManager gives the application's entity manager for the current thread. It is
-   *     called here to reach the factory, and after that only by {@link #producer}.
+   *     called here to reach the factory, and after that only by {@link #producer} and {@link
+   *     #apply}.
    * @param lockLimit how long a frozen node can hold a sink's lock
    * @throws OutboxUnavailableException for a mistake in the set-up, with the fix in its message
    */
@@ -155,6 +159,11 @@ public final class JpaStore implements Store {
                   dialect.beginRead(jdbc);
                   return apply(work, new SqlStoreReader(jdbc, dialect));
                 }));
+  }
+
+  @Override
+  public boolean apply(Callable<List<ActionRow>> effect) throws Exception {
+    return new HandlerTransaction(entityManager, registry, own, dialect).run(effect);
   }
 
   /** Repeats a transaction that lost a race for a lock, until it is {@code granted} one. */

@@ -11,7 +11,7 @@ final class SinkRows {
       Sql.of(
           """
           select sink, sequence_number, paused, waiting, dead, total_enqueued, total_absorbed, \
-          total_delivered, total_retried, total_dead_lettered from outbox_sink""");
+          total_delivered, total_retried, total_dead_lettered, rate_clear_at from outbox_sink""");
 
   private SinkRows() {}
 
@@ -28,6 +28,7 @@ final class SinkRows {
         row.getBoolean(3),
         row.getLong(4),
         row.getLong(5),
+        row.getLong(11),
         totals);
   }
 
@@ -37,7 +38,7 @@ final class SinkRows {
         """
         update outbox_sink set sequence_number = ?, paused = ?, waiting = ?, dead = ?, \
         total_enqueued = ?, total_absorbed = ?, total_delivered = ?, total_retried = ?, \
-        total_dead_lettered = ? where sink = ?""",
+        total_dead_lettered = ?, rate_clear_at = ? where sink = ?""",
         sink.sequence(),
         sink.paused(),
         sink.waiting(),
@@ -47,6 +48,7 @@ final class SinkRows {
         totals.delivered(),
         totals.retried(),
         totals.deadLettered(),
+        sink.rateClearAt(),
         sink.name());
   }
 }

@@ -92,6 +92,11 @@ final class SqlLockedSink extends SqlSinkReader implements LockedSink {
   }
 
   @Override
+  public Map<Long, Boolean> applied(Collection<Long> ids) {
+    return new Marks(jdbc, dialect).read(ids);
+  }
+
+  @Override
   public void updateActions(Collection<ActionRow> actions) {
     dialect.updateProgress(jdbc, actions);
   }

@@ -70,6 +70,11 @@ final class SqliteDialect extends Dialect {
   }
 
   @Override
+  Sql lockingFreeRows(Sql query) {
+    return query;
+  }
+
+  @Override
   Sql upsert(Table<?> table, Sql source) {
     return insertOnConflict(table, source);
   }

@@ -84,6 +84,11 @@ abstract class Statements {
     return Sql.of(table);
   }
 
+  /** Makes a query lock the rows that it reads, and leave out those that are locked already. */
+  Sql lockingFreeRows(Sql query) {
+    return Sql.of("? for update skip locked", query);
+  }
+
   /** Deletes by primary key. */
   Sql delete(String table, Sql condition) {
     return Sql.of("delete from " + table + " where ?", condition);

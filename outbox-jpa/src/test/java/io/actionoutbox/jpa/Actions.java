@@ -50,7 +50,7 @@ final class Actions {
 
   static ActionRow queued(ActionRow action) {
     return action.with(
-        new Progress(State.QUEUED, action.id(), action.id(), 1, 0, false, 0, 0, null, 0, null));
+        new Progress(State.QUEUED, action.id(), action.id(), 1, 0, false, 0, 0, 0, null, 0, null));
   }
 
   static LaneRow lane(String name, long turn) {

@@ -51,7 +51,7 @@ class LockTest extends DatabaseTest {
     ActionRow action = sink.newActions(1).get(0);
     sink.updateActions(List.of(Actions.queued(action)));
     SinkRow row = sink.sink();
-    sink.saveSink(new SinkRow(SINK, row.sequence() + 1, false, 0, 0, row.totals()));
+    sink.saveSink(new SinkRow(SINK, row.sequence() + 1, false, 0, 0, 0, row.totals()));
     return action.id();
   }
 

@@ -125,6 +125,6 @@ final class Workload {
     return new ActionRow(
         id,
         Actions.action("hot").envelope(),
-        new Progress(State.DELIVERED, id, id, 1, 1, true, 0, 0, null, 1, null));
+        new Progress(State.DELIVERED, id, id, 1, 1, true, 0, 0, 0, null, 1, null));
   }
 }

@@ -128,6 +128,16 @@ final class Views {
         .with("timeout", sink.timeout())
         .with("retention", sink.retention())
         .with(
+            "maxConcurrency",
+            sink.maxConcurrency().isPresent() ? sink.maxConcurrency().getAsInt() : null)
+        .with(
+            "rateLimit",
+            sink.rateLimit()
+                .map(limit -> new Members().with("calls", limit.calls()).with("per", limit.per()))
+                .orElse(null))
+        .with("batchSize", sink.batchSize())
+        .with("transactional", sink.transactional())
+        .with(
             "retry",
             new Members()
                 .with("maxAttempts", retry.maxAttempts())

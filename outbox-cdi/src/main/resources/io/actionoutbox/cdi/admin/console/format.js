@@ -19,6 +19,11 @@ export function span(length) {
   return length > 0 && length < 1 ? `${Math.round(length * 1000)} ms` : `${Math.floor(length / size)} ${unit}`;
 }
 
+export function exactSpan(length) {
+  const [unit, size] = UNITS.find(([, step]) => length % step === 0) ?? UNITS.at(-1);
+  return `${length / size} ${unit}`;
+}
+
 export function relative(time) {
   const ahead = Math.round((Date.parse(time) - Date.now()) / 1000);
   if (Math.abs(ahead) < 2) return 'now';

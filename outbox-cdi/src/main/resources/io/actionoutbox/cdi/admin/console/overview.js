@@ -4,7 +4,7 @@ import { post } from './api.js';
 import { chart } from './chart.js';
 import { el } from './dom.js';
 import { attempt } from './feedback.js';
-import { counted, number, rate, seconds, span, words } from './format.js';
+import { counted, exactSpan, number, rate, seconds, span, words } from './format.js';
 import { address, badge, empty, facts, heading } from './parts.js';
 import { series } from './samples.js';
 
@@ -66,14 +66,18 @@ function pauseButton({ name, paused }) {
   return el(paused ? 'button.primary' : 'button', { onclick }, words(verb));
 }
 
-function declaration({ handler, handlerVersion, laneOrder, deduplicate, retry, timeout, retention }) {
+function declaration(sink) {
+  const { retry, maxConcurrency, rateLimit, batchSize } = sink;
   return el('footer', {}, [
-    ['Handler', `${handler} v${handlerVersion}`],
-    ['Order', words(laneOrder)],
-    ['Duplicates', words(deduplicate)],
+    ['Handler', `${sink.handler} v${sink.handlerVersion}${sink.transactional ? ', transactional' : ''}`],
+    ['Order', words(sink.laneOrder)],
+    ['Duplicates', words(sink.deduplicate)],
+    maxConcurrency && ['At once', `at most ${number(maxConcurrency)}`],
+    rateLimit && ['Rate', `at most ${number(rateLimit.calls)} per ${exactSpan(seconds(rateLimit.per))}`],
+    batchSize > 1 && ['Batches', `up to ${number(batchSize)}`],
     ['Attempts', number(retry.maxAttempts)],
     ['Backoff', `${length(retry.initialBackoff)} to ${length(retry.maxBackoff)}`],
-    ['Time-out', length(timeout)],
-    ['Kept', length(retention)],
-  ].map(([term, value]) => el('span', {}, `${term} `, el('b', {}, value))));
+    ['Time-out', length(sink.timeout)],
+    ['Kept', length(sink.retention)],
+  ].filter(Boolean).map(([term, value]) => el('span', {}, `${term} `, el('b', {}, value))));
 }

@@ -7,6 +7,7 @@ import io.actionoutbox.JacksonCodec;
 import io.actionoutbox.OutboxAdmin;
 import io.actionoutbox.Outcome;
 import io.actionoutbox.RetryPolicy;
+import io.actionoutbox.engine.CallScope;
 import io.actionoutbox.engine.Engine;
 import io.actionoutbox.engine.Host;
 import io.actionoutbox.engine.Observer;
@@ -54,7 +55,12 @@ final class Estate implements AutoCloseable {
     unit = new Unit(url);
     SinkSetup<Order> setup =
         new SinkSetup<>(
-            sink, Estate::deliver, false, Integer.MAX_VALUE, SinkSetup.DEFAULT_PAYLOAD_LIMIT);
+            sink,
+            Estate::deliver,
+            CallScope.NONE,
+            false,
+            Integer.MAX_VALUE,
+            SinkSetup.DEFAULT_PAYLOAD_LIMIT);
     engine =
         new Engine(
             unit.openStore(),

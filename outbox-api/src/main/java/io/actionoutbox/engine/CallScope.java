@@ -1,0 +1,12 @@
+package io.actionoutbox.engine;
+
+import java.util.concurrent.Callable;
+
+/** What a container puts around each handler call, and around the transaction that it runs in. */
+public interface CallScope {
+  /** Adds nothing. */
+  CallScope NONE = Callable::call;
+
+  /** Runs {@code call} once, on this thread. */
+  <R> R around(Callable<R> call) throws Exception;
+}

@@ -1,0 +1,69 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.ActionRow;
+import jakarta.persistence.EntityManager;
+import jakarta.transaction.Status;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The transaction of a transactional handler, on the application's own entity manager. */
+record HandlerTransaction(
+    Supplier<EntityManager> entityManager,
+    TransactionSynchronizationRegistry registry,
+    OwnTransactions own,
+    Dialect dialect) {
+
+  /** As {@link io.actionoutbox.spi.Store#apply}. */
+  boolean run(Callable<List<ActionRow>> effect) throws Exception {
+    try {
+      return own.transactions().inNew(() -> markAfter(effect));
+    } catch (Rollback rollback) {
+      if (rollback.getCause() instanceof Exception thrown) {
+        throw thrown;
+      }
+      return false;
+    }
+  }
+
+  private boolean markAfter(Callable<List<ActionRow>> effect) {
+    EntityManager handlers = entityManager.get();
+    handlers.joinTransaction();
+    List<ActionRow> actions;
+    try {
+      actions = effect.call();
+    } catch (Exception e) {
+      throw new Rollback(e);
+    }
+    if (actions.isEmpty()) {
+      throw new Rollback(null);
+    }
+    if (registry.getTransactionStatus() != Status.STATUS_ACTIVE) {
+      throw new IllegalStateException(
+          "The handler returned delivered, but its transaction was marked for rollback or had timed out");
+    }
+    // So that only the commit remains once the rows are locked.
+    handlers.flush();
+    boolean marked =
+        own.provider()
+            .inTransaction(
+                handlers,
+                connection ->
+                    new Marks(new Jdbc(connection, "record a delivery"), dialect).set(actions));
+    if (!marked) {
+      throw new Rollback(null);
+    }
+    return true;
+  }
+
+  /** Ends the transaction, and carries what the handler threw, if anything. */
+  private static final class Rollback extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Rollback(@Nullable Exception thrown) {
+      super(null, thrown, false, false);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Progress;
+import io.actionoutbox.spi.State;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * The mark that a transactional handler's commit leaves on an action: a settling time on a row that
+ * is still queued. Passes leave a claimed action's row alone unless they take its lease away, so
+ * the mark meets no conflict under any isolation level, however long the handler ran.
+ */
+record Marks(Jdbc jdbc, Dialect dialect) {
+
+  /** Returns false if an action is marked already or has moved on. */
+  boolean set(List<ActionRow> actions) {
+    return actions.stream().allMatch(action -> jdbc.update(mark(action)) == 1);
+  }
+
+  /** The sums keep the database from choosing any index but the primary key. */
+  private Sql mark(ActionRow action) {
+    Progress claimed = action.progress();
+    return Sql.of(
+        """
+        update outbox_action set settled_at = ? where id = ? and state + 0 = ? and settled_at + 0 = 0 \
+        and lane_position = ? and due_at + 0 = ? and attempts = ? and lost_leases = ?""",
+        dialect.clock(),
+        action.id(),
+        ActionRows.code(State.QUEUED),
+        claimed.position(),
+        claimed.dueAt(),
+        claimed.attempts(),
+        claimed.lostLeases());
+  }
+
+  Map<Long, Boolean> read(Collection<Long> ids) {
+    List<Sql> queries =
+        dialect.perChunk(
+            ids,
+            chunk ->
+                dialect.lockingFreeRows(
+                    Sql.of(
+                        "select id, settled_at from ? where ?",
+                        dialect.byKey("outbox_action"),
+                        dialect.in("id", chunk))));
+    return jdbc.list(queries, row -> Map.entry(row.getLong(1), row.getLong(2) != 0)).stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+}

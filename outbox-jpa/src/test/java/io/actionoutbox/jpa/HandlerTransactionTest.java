@@ -1,0 +1,155 @@
+package io.actionoutbox.jpa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.actionoutbox.OutboxUnavailableException;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Progress;
+import io.agroal.api.configuration.AgroalConnectionFactoryConfiguration.TransactionIsolation;
+import jakarta.transaction.Synchronization;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A transactional handler's entities and its mark, against what passes do meanwhile. */
+class HandlerTransactionTest extends DatabaseTest {
+  private JpaStore store;
+  private ActionRow claimed;
+
+  private void claimOne(Stack stack) {
+    Unit unit = unit(stack).withAccounts().isolation(TransactionIsolation.REPEATABLE_READ);
+    database.execute(Account.DDL);
+    store = start(unit);
+    Jta.run(() -> Actions.enqueue(store, "key"));
+    claimed =
+        store.locked(
+            SINK,
+            sink -> {
+              ActionRow queued = Actions.queued(sink.newActions(1).get(0));
+              sink.updateActions(List.of(queued));
+              return queued;
+            });
+  }
+
+  /** Reads first, which fixes the snapshot. */
+  private boolean openAccount(long id, Runnable meanwhile) throws Exception {
+    return store.apply(
+        () -> {
+          assertThat(application.entityManager().find(Account.class, id)).isNull();
+          application.entityManager().persist(new Account(id, "Ada"));
+          meanwhile.run();
+          return List.of(claimed);
+        });
+  }
+
+  private List<Long> accounts() {
+    return Jta.inTransaction(
+        () ->
+            application
+                .entityManager()
+                .createQuery("select a.id from Account a", Long.class)
+                .getResultList());
+  }
+
+  private Map<Long, Boolean> marks() {
+    return store.locked(SINK, sink -> sink.applied(List.of(claimed.id())));
+  }
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void onlyTheFirstOfTwoCallsCommitsItsEntities(Stack stack) throws Exception {
+    claimOne(stack);
+    assertThat(marks()).containsEntry(claimed.id(), false);
+
+    assertThat(openAccount(1, () -> {})).isTrue();
+    assertThat(openAccount(2, () -> {})).isFalse();
+    assertThat(accounts()).containsExactly(1L);
+    assertThat(marks()).containsEntry(claimed.id(), true);
+  }
+
+  @ParameterizedTest
+  @MethodSource(STACKS)
+  void aHandlerThatMarkedItsTransactionForRollbackHasNotDelivered(Stack stack) {
+    claimOne(stack);
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> openAccount(1, Jta.REGISTRY::setRollbackOnly))
+        .withMessageContaining("marked for rollback");
+    assertThat(accounts()).isEmpty();
+    assertThat(marks()).containsEntry(claimed.id(), false);
+  }
+
+  @ParameterizedTest
+  @MethodSource(CONCURRENT_STACKS)
+  void passesDuringTheCallDoNotMakeItsCommitConflict(Stack stack) throws Exception {
+    claimOne(stack);
+
+    assertThat(openAccount(1, () -> assertThat(marks()).containsEntry(claimed.id(), false)))
+        .isTrue();
+    assertThat(accounts()).containsExactly(1L);
+  }
+
+  @ParameterizedTest
+  @MethodSource(CONCURRENT_STACKS)
+  void aTakeOverAfterTheSnapshotStillFencesTheCall(Stack stack) throws Exception {
+    claimOne(stack);
+    Progress was = claimed.progress();
+    Progress suspect =
+        new Progress(
+            was.state(),
+            was.position(),
+            was.firstPosition(),
+            was.dueAt(),
+            0,
+            true,
+            1,
+            0,
+            0,
+            null,
+            0,
+            null);
+    Runnable takeOver =
+        () ->
+            store.locked(
+                SINK,
+                sink -> {
+                  sink.updateActions(List.of(claimed.with(suspect)));
+                  return true;
+                });
+
+    boolean committed;
+    try {
+      committed = openAccount(1, takeOver);
+    } catch (OutboxUnavailableException staleSnapshot) {
+      committed = false;
+    }
+
+    assertThat(committed).isFalse();
+    assertThat(accounts()).isEmpty();
+    assertThat(marks()).containsEntry(claimed.id(), false);
+  }
+
+  @ParameterizedTest
+  @MethodSource(CONCURRENT_STACKS)
+  void aPassDoesNotWaitForACallThatIsAboutToCommit(Stack stack) throws Exception {
+    claimOne(stack);
+    AtomicReference<Map<Long, Boolean>> seen = new AtomicReference<>();
+    Synchronization justBeforeTheCommit =
+        new Synchronization() {
+          @Override
+          public void beforeCompletion() {
+            seen.set(inBackground(HandlerTransactionTest.this::marks).join());
+          }
+
+          @Override
+          public void afterCompletion(int status) {}
+        };
+
+    openAccount(1, () -> Jta.REGISTRY.registerInterposedSynchronization(justBeforeTheCommit));
+    assertThat(seen.get()).isEmpty();
+    assertThat(marks()).containsEntry(claimed.id(), true);
+  }
+}
