@@ -48,6 +48,8 @@ final class LiveNode implements Host, AutoCloseable {
     Threads.result(timer);
     engine.stop();
     pool.shutdown();
+    // A last poll or pass must not reach into the next test.
+    Threads.await(pool::isTerminated);
   }
 
   private Void tickUntilClosed() throws InterruptedException {

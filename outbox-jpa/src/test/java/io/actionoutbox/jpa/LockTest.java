@@ -95,16 +95,15 @@ class LockTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(REMOTE_STACKS)
   void aFrozenHolderIsCutOffAndItsWritesAreLost(Stack stack) {
-    deploy(unit(stack));
-    JpaStore store =
-        declared(
-            application.open(
-                application::entityManager, SchemaMode.MIGRATE, Duration.ofSeconds(1)));
+    JpaStore store = start(unit(stack));
+    // Only the holder has the short limit, so that a slow machine gets nobody else cut off.
+    JpaStore holder =
+        application.open(application::entityManager, SchemaMode.VALIDATE, Duration.ofSeconds(1));
     AtomicReference<List<LaneRow>> seenByOther = new AtomicReference<>();
 
     assertRefused(
         () ->
-            store.locked(
+            holder.locked(
                 SINK,
                 frozen -> {
                   frozen.insertLanes(List.of(Actions.lane("a", 1)));
