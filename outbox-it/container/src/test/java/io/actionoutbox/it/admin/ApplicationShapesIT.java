@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.actionoutbox.it.harness.Jars;
 import io.actionoutbox.it.harness.TestApp;
 import io.actionoutbox.it.harness.TestServer;
+import io.actionoutbox.it.harness.Warnings;
 import io.actionoutbox.it.servers.ServerLog;
 import java.util.List;
 import java.util.function.Supplier;
@@ -189,10 +190,8 @@ class ApplicationShapesIT {
           checks.run();
           return true;
         });
-    // Liberty warns of each missing page that a test asks for, and once of EclipseLink's JMX.
-    assertThat(log.warnings())
-        .allMatch(
-            warning -> warning.contains("File not found") || warning.contains("MBean Server"));
+    // Liberty warns of each missing page that a test asks for.
+    assertThat(Warnings.unexplained(log)).allMatch(warning -> warning.contains("File not found"));
   }
 
   private <T> T during(String name, Supplier<T> work) {

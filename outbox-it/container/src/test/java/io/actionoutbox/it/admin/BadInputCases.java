@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.it.harness.TestServer;
+import io.actionoutbox.it.harness.Warnings;
 import io.actionoutbox.it.servers.ServerLog;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest.BodyPublisher;
@@ -81,7 +82,7 @@ interface BadInputCases {
     assertThat(OPERATOR.get("sinks/pause").isProblem(405, "POST").header("Allow")).contains("POST");
     OPERATOR.call("PUT", "sinks").isProblem(405, "GET");
     OPERATOR.with("Accept", "text/html").get("sinks").is(200);
-    assertThat(log.warnings()).isEmpty();
+    assertThat(Warnings.unexplained(log)).allMatch(AdminIT::isOfDelivery);
   }
 
   @Test

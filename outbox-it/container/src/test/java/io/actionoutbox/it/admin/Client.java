@@ -1,7 +1,7 @@
 package io.actionoutbox.it.admin;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.it.harness.TestServer;
 import io.actionoutbox.it.servers.User;
@@ -35,7 +35,7 @@ record Client(String app, Map<String, String> headers) {
   }
 
   static ConditionFactory soon() {
-    return await().pollInterval(Duration.ofMillis(25)).atMost(Duration.ofSeconds(30));
+    return await().pollInterval(Duration.ofMillis(25));
   }
 
   Client with(String header, String value) {

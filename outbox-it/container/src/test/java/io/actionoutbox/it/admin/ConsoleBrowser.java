@@ -104,6 +104,10 @@ final class ConsoleBrowser implements AutoCloseable {
     eventually(() -> assertThat(texts(selector)).anyMatch(shown -> shown.contains(text)));
   }
 
+  void awaitExactly(String selector, String... texts) {
+    eventually(() -> assertThat(texts(selector)).containsExactly(texts));
+  }
+
   void awaitNo(String selector) {
     eventually(() -> assertThat(texts(selector)).isEmpty());
   }

@@ -151,6 +151,8 @@ class ConsoleIT {
     browser.awaitText("tr", "Halted");
 
     browser.click("", "Overview");
+    // Until then the lanes are shown, with a button of the same label.
+    browser.awaitText("h1", "Overview");
     browser.click(Post.MANUAL, "Pause");
     browser.awaitText(".sink", "Paused");
     assertThat(API.get("sinks").column("paused")).containsExactly("true", "false");
@@ -165,8 +167,9 @@ class ConsoleIT {
         API.awaitStatus(API.get("actions?key=busy" + n).column("id").get(0), "in-flight");
       }
       browser.open("lanes");
-      assertThat(browser.texts("[data-key='" + Post.WEBHOOKS + "'] .badge"))
-          .containsExactly("Paused", "Running", "Running", "Running");
+      // The lane of an earlier test may still be settling.
+      browser.awaitExactly(
+          "[data-key='" + Post.WEBHOOKS + "'] .badge", "Paused", "Running", "Running", "Running");
     } finally {
       API.page("desk/release").is(200);
     }

@@ -1,6 +1,6 @@
 package io.actionoutbox.it.cdi;
 
-import static org.awaitility.Awaitility.await;
+import static io.actionoutbox.it.harness.Patience.await;
 
 import io.actionoutbox.ActionSink;
 import io.actionoutbox.EnqueueOptions;

@@ -1,13 +1,14 @@
 package io.actionoutbox.it.cdi;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.it.harness.Database;
 import io.actionoutbox.it.harness.Jars;
 import io.actionoutbox.it.harness.TestServer;
 import io.actionoutbox.it.harness.Unit;
+import io.actionoutbox.it.harness.Warnings;
 import io.actionoutbox.it.servers.ServerLog;
 import org.jboss.arquillian.container.test.api.Deployer;
 import org.jboss.arquillian.container.test.api.Deployment;
@@ -71,7 +72,7 @@ class EarIT {
       deployer.undeploy("as-module");
     }
 
-    assertThat(log.warnings()).allMatch(entry -> entry.contains(Restarting.UNRELATED_WARNING));
+    assertThat(Warnings.unexplained(log)).isEmpty();
     assertThat(count(log, "[closed]")).isPositive().isEqualTo(count(log, "[opened]"));
     assertThat(Database.POSTGRESQL.query("SELECT count(*) FROM outbox_failure"))
         .containsExactly("0");

@@ -1,5 +1,6 @@
 package io.actionoutbox.it.cdi;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static io.actionoutbox.ops.ActionStatus.DEAD;
 import static io.actionoutbox.ops.ActionStatus.DELIVERED;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -8,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.ActionSink;
 import io.actionoutbox.Deduplicate;

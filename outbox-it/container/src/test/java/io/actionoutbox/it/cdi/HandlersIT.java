@@ -1,10 +1,10 @@
 package io.actionoutbox.it.cdi;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static io.actionoutbox.ops.ActionStatus.DEAD;
 import static io.actionoutbox.ops.ActionStatus.DELIVERED;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
@@ -193,7 +193,6 @@ class HandlersIT {
 
   @Test
   void aRequestScopedEntityManagerIsLentToAThreadWithoutARequest() throws Exception {
-    int openBefore = RequestStorage.OPEN.get();
 
     background
         .submit(
@@ -206,7 +205,8 @@ class HandlersIT {
         .get(30, SECONDS);
 
     business.awaitStatus("no-request", DELIVERED);
-    assertThat(RequestStorage.OPEN).hasValue(openBefore);
+    // The request of an earlier test may still be ending.
+    await().untilAsserted(() -> assertThat(RequestStorage.OPEN).hasValue(0));
   }
 
   @Test

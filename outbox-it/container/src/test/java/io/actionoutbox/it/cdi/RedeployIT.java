@@ -1,11 +1,12 @@
 package io.actionoutbox.it.cdi;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.it.harness.TestApp;
 import io.actionoutbox.it.harness.TestServer;
+import io.actionoutbox.it.harness.Warnings;
 import io.actionoutbox.it.servers.ServerLog;
 import io.actionoutbox.it.servers.Variant;
 import java.io.IOException;
@@ -49,27 +50,31 @@ class RedeployIT {
     ServerLog whole = TestServer.log().fromNow();
 
     runUntilLogged(
+        whole,
         "[3 sinks]",
         "[singleton started attempt 1]",
         "[observer started attempt 1]",
-        "[drained 1]",
-        "[hang attempt 1]");
+        "[drained 1]");
+    // Nothing orders the outbox's stop among the beans', so either run may deliver what they
+    // enqueue.
     String second =
         runUntilLogged(
-            "[hang attempt 1]",
+            whole,
             "[singleton stopped attempt 1]",
             "[observer stopped attempt 1]",
             Variant.current().isLiberty() ? "" : "[bean destroyed attempt 1]");
 
     assertThat(second).doesNotContain("[singleton started", "[busy spent an attempt]");
-    assertThat(whole.warnings()).allMatch(entry -> entry.contains(Restarting.UNRELATED_WARNING));
+    assertThat(Warnings.unexplained(whole)).isEmpty();
   }
 
-  private String runUntilLogged(String... events) throws IOException {
+  /** Runs the application until its own "hang" has started, and the events are in {@code whole}. */
+  private String runUntilLogged(ServerLog whole, String... events) throws IOException {
     ServerLog log = TestServer.log().fromNow();
     deployer.deploy("restarting");
     try {
-      await().untilAsserted(() -> assertThat(log.text()).contains(events));
+      await().untilAsserted(() -> assertThat(log.text()).contains("[hang attempt 1]"));
+      await().untilAsserted(() -> assertThat(whole.text()).contains(events));
       assertThat(threadNames()).contains("action-outbox-worker");
     } finally {
       deployer.undeploy("restarting");

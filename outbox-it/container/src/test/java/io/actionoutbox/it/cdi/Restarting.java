@@ -28,9 +28,6 @@ final class Restarting {
     return Outcome.delivered();
   }
 
-  /** EclipseLink warns of this once in each server, whatever the application. */
-  static final String UNRELATED_WARNING = "Failed to find MBean Server";
-
   @Dependent
   public static class Declarations {
     @Produces @Named ActionSink<Note> events = Note.sink("events", "log").build();

@@ -1,8 +1,8 @@
 package io.actionoutbox.it.harness;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.it.servers.ServerLog;
 import io.actionoutbox.it.servers.User;
@@ -88,7 +88,12 @@ class HarnessIT {
     logger.log(System.Logger.Level.WARNING, "worrying");
     await()
         .untilAsserted(
-            () -> assertThat(log.warnings()).singleElement().asString().contains("worrying"));
+            () ->
+                assertThat(log.warnings())
+                    .filteredOn(entry -> entry.contains("probe"))
+                    .singleElement()
+                    .asString()
+                    .contains("worrying"));
   }
 
   @Test

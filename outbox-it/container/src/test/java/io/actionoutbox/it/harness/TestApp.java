@@ -124,7 +124,7 @@ public final class TestApp {
       war.addAsLibraries(Jars.jackson());
     }
     if (testLibraries) {
-      war.addAsLibraries(Jars.assertions());
+      war.addAsLibraries(Jars.assertions()).addClasses(Patience.class, Warnings.class);
     }
     return war;
   }

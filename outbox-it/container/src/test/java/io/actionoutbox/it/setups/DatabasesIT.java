@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.it.harness.Database;
 import io.actionoutbox.it.harness.TestServer;
+import io.actionoutbox.it.harness.Warnings;
 import io.actionoutbox.it.servers.ServerLog;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,7 +27,7 @@ class DatabasesIT extends SetUpCase {
 
     assertWorks(NotesApp.build(NAME, unitOn(database)).war(), database);
 
-    assertThat(Warnings.aboutTheLibrary(log)).isEmpty();
+    assertThat(Warnings.unexplained(log)).isEmpty();
   }
 
   @Tag("matrix")

@@ -1,10 +1,11 @@
 package io.actionoutbox.it.setups;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.it.harness.Database;
 import io.actionoutbox.it.harness.Deployed;
+import io.actionoutbox.it.harness.Patience;
 import io.actionoutbox.it.harness.TestApp;
 import io.actionoutbox.it.harness.TestServer;
 import io.actionoutbox.it.harness.Unit;
@@ -14,7 +15,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -67,9 +67,7 @@ record NotesApp(URI uri) {
   }
 
   void awaitDelivered(String... notes) {
-    await()
-        .atMost(Duration.ofSeconds(30))
-        .untilAsserted(() -> assertThat(delivered()).containsExactly(notes));
+    await().untilAsserted(() -> assertThat(delivered()).containsExactly(notes));
   }
 
   List<String> delivered() {
@@ -84,7 +82,7 @@ record NotesApp(URI uri) {
   }
 
   private static CompletableFuture<String> send(HttpRequest.Builder request) {
-    return HTTP.sendAsync(request.timeout(Duration.ofSeconds(30)).build(), BodyHandlers.ofString())
+    return HTTP.sendAsync(request.timeout(Patience.LIMIT).build(), BodyHandlers.ofString())
         .thenApply(NotesApp::bodyOfSuccess);
   }
 

@@ -5,6 +5,7 @@ import static io.actionoutbox.it.setups.NotesApp.NAME;
 import static io.actionoutbox.it.setups.NotesApp.unitOn;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.actionoutbox.it.harness.Warnings;
 import io.actionoutbox.it.servers.Server;
 import io.actionoutbox.it.servers.ServerLog;
 import io.actionoutbox.it.servers.ServerSpec;
@@ -36,7 +37,7 @@ class ShutdownIT extends SetUpCase {
     }
 
     assertThat(log.text()).containsAnyOf("WFLYSRV0050", "CWWKE0036I");
-    assertThat(Warnings.aboutTheLibrary(log)).isEmpty();
+    assertThat(Warnings.unexplained(log)).isEmpty();
     assertThat(POSTGRESQL.query("SELECT lane FROM outbox_lane")).as("lanes left").isEmpty();
   }
 }

@@ -1,12 +1,13 @@
 package io.actionoutbox.it.telemetry;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.OutboxAdmin;
 import io.actionoutbox.it.harness.TestApp;
 import io.actionoutbox.it.harness.TestServer;
+import io.actionoutbox.it.harness.Warnings;
 import io.actionoutbox.it.servers.ServerLog;
 import io.actionoutbox.ops.ActionStatus;
 import io.actionoutbox.ops.DeadLetterEvent;
@@ -120,7 +121,7 @@ class DeadLetterEventIT {
     jobs.enqueue(List.of("flaky-logged"));
 
     awaitStatus("flaky-logged", ActionStatus.DELIVERED);
-    assertThat(log.warnings())
+    assertThat(Warnings.namingTheLibrary(log))
         .singleElement()
         .asString()
         .contains("jobs", "flaky-logged", "attempt 1");

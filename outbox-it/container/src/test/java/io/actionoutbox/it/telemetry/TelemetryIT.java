@@ -1,20 +1,20 @@
 package io.actionoutbox.it.telemetry;
 
 import static io.actionoutbox.it.harness.Database.POSTGRESQL;
+import static io.actionoutbox.it.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.protobuf.ByteString;
+import io.actionoutbox.it.harness.Warnings;
 import io.actionoutbox.it.servers.ServerLog;
 import io.actionoutbox.it.servers.Variant;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Span.SpanKind;
 import io.opentelemetry.proto.trace.v1.Status.StatusCode;
-import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.junit.jupiter.api.Tag;
@@ -46,8 +46,9 @@ class TelemetryIT {
       node.post("jobs", "waiting", OTHER_TRACE);
       assertMetricsArrive();
       assertHealthReportsAndStaysUp();
-      assertThat(node.server.log().warnings())
-          .filteredOn(entry -> entry.matches("(?is).*(telemetry|health).*"))
+      assertThat(Warnings.namingTheLibrary(node.server.log()))
+          .as("of the flaky call and the dead letter")
+          .hasSize(2)
           .allMatch(entry -> entry.contains("Delivery failed"));
 
       assertAnOutageIsReportedAndEnds();
@@ -131,9 +132,9 @@ class TelemetryIT {
               assertThat(node.collector.metrics())
                   .doesNotContainKeys("outbox.backlog{sink=jobs}", "outbox.outage{sink=jobs}"));
     }
-    assertThat(node.health()).doesNotContain("action-outbox");
-    // WildFly closes its exporter while that is still sending.
-    assertThat(log.warnings()).allMatch(entry -> entry.contains("Connection was closed"));
+    eventually(() -> assertThat(node.health()).doesNotContain("action-outbox"));
+    // Either server may close its exporter while that is sending, and log it.
+    assertThat(Warnings.namingTheLibrary(log)).isEmpty();
   }
 
   private List<Span> spans(SpanKind kind) {
@@ -148,6 +149,6 @@ class TelemetryIT {
   }
 
   private static void eventually(ThrowingRunnable assertion) {
-    Awaitility.await().atMost(Duration.ofSeconds(45)).untilAsserted(assertion);
+    await().untilAsserted(assertion);
   }
 }

@@ -1,11 +1,10 @@
 package io.actionoutbox.it.telemetry;
 
 import static io.actionoutbox.it.harness.Database.POSTGRESQL;
+import static io.actionoutbox.it.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.it.servers.ServerLog;
-import java.time.Duration;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,7 +21,6 @@ class TelemetryOffIT {
 
       node.post("jobs", "fine", "4bf92f3577b34da6a3ce929d0e0e4736");
       await()
-          .atMost(Duration.ofSeconds(60))
           .untilAsserted(
               () -> {
                 assertThat(POSTGRESQL.query("SELECT total_delivered FROM outbox_sink"))

@@ -1,0 +1,28 @@
+package io.actionoutbox.it.harness;
+
+import io.actionoutbox.it.servers.ServerLog;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Tells the warnings that the library is to blame for from a server's own. */
+public final class Warnings {
+  /** EclipseLink says this once in each server, to whichever application comes first. */
+  private static final String OF_ANY_APPLICATION = "Failed to find MBean Server";
+
+  private static final Pattern LIBRARY = Pattern.compile("(?i)outbox");
+
+  private Warnings() {}
+
+  /** For a server that does nothing but run the test's application, and so has no other cause. */
+  public static List<String> unexplained(ServerLog log) {
+    return log.warnings().stream().filter(entry -> !entry.contains(OF_ANY_APPLICATION)).toList();
+  }
+
+  /**
+   * For a server with background work of its own, such as exporting telemetry. The library shows in
+   * an entry's logger, thread or stack, or in the name of a metric, table or bean.
+   */
+  public static List<String> namingTheLibrary(ServerLog log) {
+    return log.warnings().stream().filter(LIBRARY.asPredicate()).toList();
+  }
+}
