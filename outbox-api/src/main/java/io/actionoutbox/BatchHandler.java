@@ -28,6 +28,7 @@ public interface BatchHandler<T> extends ActionHandler<T> {
 
   /** A batch of one. */
   @Override
+  @SuppressWarnings("FunctionalInterfaceMethodChanged") // It only wraps and unwraps.
   default Outcome deliver(Delivery<T> delivery) throws Exception {
     return deliverAll(List.of(delivery)).get(0);
   }

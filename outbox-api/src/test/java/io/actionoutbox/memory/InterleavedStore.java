@@ -22,6 +22,11 @@ public final class InterleavedStore {
     store.begin();
   }
 
+  /** Makes the next calls belong to no business transaction. */
+  public void leave() {
+    transaction = 0;
+  }
+
   public void end(long id, boolean commit) {
     transaction = id;
     if (commit) {

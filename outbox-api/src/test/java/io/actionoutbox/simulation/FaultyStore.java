@@ -81,7 +81,26 @@ final class FaultyStore implements Store {
 
   @Override
   public boolean apply(Callable<List<ActionRow>> effect) throws Exception {
-    return store.apply(effect);
+    List<ActionRow> delivered = new ArrayList<>();
+    boolean committed = false;
+    world.store.leave();
+    try {
+      committed =
+          store.apply(
+              () -> {
+                delivered.addAll(effect.call());
+                failIf(!delivered.isEmpty() && (node.isCutOff() || node.suffersFault()));
+                return delivered;
+              });
+    } finally {
+      if (committed) {
+        delivered.forEach(world::count);
+      } else if (!delivered.isEmpty()) {
+        node.rolledBack();
+      }
+    }
+    failIf(committed && node.suffersFault());
+    return committed;
   }
 
   private static void failIf(boolean fails) {
@@ -112,6 +131,12 @@ final class FaultyStore implements Store {
                 case "insertLanes", "updateLanes" ->
                     ((Collection<?>) arguments[0]).forEach(row -> remember(leases, (LaneRow) row));
                 case "deleteLanes" -> leases.keySet().removeAll((Collection<?>) arguments[0]);
+                case "applied" -> {
+                  if (world.strikes(0.1)) {
+                    node.fault(0);
+                    return Map.of();
+                  }
+                }
                 case "now" -> {
                   // The memory store cannot undo a pass in whose midst a producer committed.
                   if (commits) {
@@ -129,8 +154,8 @@ final class FaultyStore implements Store {
   }
 
   /** Has no stack trace, which would cost more than the rest of a seed. */
-  private static final class Outage extends RuntimeException {
-    private Outage() {
+  static final class Outage extends RuntimeException {
+    Outage() {
       super("simulated", null, false, false);
     }
   }

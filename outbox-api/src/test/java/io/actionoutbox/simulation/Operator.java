@@ -77,6 +77,13 @@ final class Operator {
                     && admin.lanes(sink.name(), PageRequest.first(1)).items().isEmpty());
   }
 
+  long delivered(String sink) {
+    return admin.sinks().stream()
+        .filter(status -> status.name().equals(sink))
+        .mapToLong(status -> status.totals().delivered())
+        .sum();
+  }
+
   private void repair(ActionInfo letter, boolean replay) {
     if (replay) {
       record(letter.id(), Kind.REPLAYED, admin.replay(letter.id()));

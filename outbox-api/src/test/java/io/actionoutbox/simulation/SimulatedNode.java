@@ -3,6 +3,8 @@ package io.actionoutbox.simulation;
 import static io.actionoutbox.simulation.Schedule.MILLISECOND;
 import static io.actionoutbox.simulation.Schedule.SECOND;
 
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.BatchHandler;
 import io.actionoutbox.Outbox;
 import io.actionoutbox.Outcome;
 import io.actionoutbox.engine.Engine;
@@ -11,7 +13,6 @@ import io.actionoutbox.engine.Observer;
 import io.actionoutbox.engine.Settings;
 import io.actionoutbox.engine.SinkSetup;
 import io.actionoutbox.engine.SteppedWorker;
-import io.actionoutbox.simulation.History.Ending;
 import io.actionoutbox.simulation.History.Fault;
 import io.actionoutbox.spi.Times;
 import java.time.Duration;
@@ -28,14 +29,13 @@ final class SimulatedNode implements Host {
   private final Engine engine;
   private final long stopwatchOffset;
   private final List<OpenCall> openCalls = new ArrayList<>();
-  private Outcome returning;
+  private OpenCall returning;
+  private List<Outcome> outcomes;
   private long frozenUntil;
   private long cutOffUntil;
   private long tickAt = History.NEVER;
   private boolean stopping;
   private boolean gone;
-
-  private record OpenCall(SteppedWorker worker, History.Call call, boolean heedsInterrupt) {}
 
   SimulatedNode(World world, int number, int version) {
     this.world = world;
@@ -51,7 +51,8 @@ final class SimulatedNode implements Host {
             sink ->
                 setups.add(
                     SinkSetup.of(
-                        sink.toBuilder().handler("h", version).build(), delivery -> returning)));
+                        sink.toBuilder().handler("h", version).build(),
+                        (BatchHandler<Long>) batch -> answer())));
     Settings settings =
         new Settings(
             "node " + number,
@@ -120,10 +121,9 @@ final class SimulatedNode implements Host {
     // Every simulated worker is this thread.
     Thread.interrupted();
     for (OpenCall open : openCalls) {
-      if (open.worker().isTimedOut() && open.call().interruptedAt == History.NEVER) {
-        open.call().interruptedAt = schedule.stamp();
-        open.call().ending = Ending.FAILED;
-        if (open.heedsInterrupt()) {
+      if (open.worker.isTimedOut() && !open.isInterrupted()) {
+        open.interrupt();
+        if (open.heedsInterrupt) {
           endAfter(open, schedule.upTo(50 * MILLISECOND));
         }
       }
@@ -135,18 +135,10 @@ final class SimulatedNode implements Host {
     if (!worker.step()) {
       return;
     }
-    History.Call call = new History.Call();
-    call.action = worker.actions().get(0).id();
-    call.payloadOf = Long.parseLong(worker.payloads().get(0));
-    call.idempotencyKey = worker.actions().get(0).envelope().idempotencyKey();
-    call.attempt = worker.actions().get(0).progress().attempts() + 1;
-    call.node = number;
-    call.nodeVersion = version;
-    call.startedAt = schedule.stamp();
-    world.history.calls.add(call);
-    OpenCall open = new OpenCall(worker, call, schedule.chance(0.7));
+    OpenCall open = new OpenCall(world, worker, number, version);
     openCalls.add(open);
-    if (world.kills(call.payloadOf)) {
+    world.checkCap(open.sink);
+    if (open.killsItsNode()) {
       schedule.after(schedule.upTo(10 * MILLISECOND), () -> whenRunning(this::crash));
     } else {
       endAfter(open, world.callDuration());
@@ -154,24 +146,38 @@ final class SimulatedNode implements Host {
   }
 
   private void endAfter(OpenCall open, long duration) {
-    schedule.anyTimeAfter(duration, () -> whenRunning(() -> end(open)));
+    Runnable end = () -> whenRunning(() -> end(open));
+    if (open.sink.transactional()) {
+      schedule.after(duration, end);
+    } else {
+      schedule.anyTimeAfter(duration, end);
+    }
   }
 
   private void end(OpenCall open) {
-    if (!openCalls.remove(open)) {
-      return;
+    if (openCalls.remove(open)) {
+      returning = open;
+      outcomes = open.end();
+      step(open.worker);
     }
-    History.Call call = open.call();
-    call.ending = call.interruptedAt == History.NEVER ? world.callEnding() : Ending.FAILED;
-    returning =
-        switch (call.ending) {
-          case DELIVERED, CRASHED -> Outcome.delivered();
-          case FAILED -> Outcome.retryable("failed");
-          case REFUSED -> Outcome.permanent("refused");
-          case SNOOZED -> Outcome.snooze(Duration.ofMillis(schedule.upTo(2000)));
-        };
-    call.endedAt = schedule.stamp();
-    step(open.worker());
+  }
+
+  private List<Outcome> answer() {
+    if (outcomes.isEmpty()) {
+      throw new FaultyStore.Outage();
+    }
+    return outcomes;
+  }
+
+  /** The call that is returning has delivered, but its transaction did not commit. */
+  void rolledBack() {
+    returning.failAsAWhole();
+  }
+
+  long undisturbedCalls(ActionSink<Long> sink) {
+    return gone
+        ? 0
+        : openCalls.stream().filter(open -> open.sink.equals(sink) && open.isUndisturbed()).count();
   }
 
   boolean isCutOff() {
@@ -219,7 +225,7 @@ final class SimulatedNode implements Host {
   void crash() {
     if (!gone) {
       fault(0);
-      openCalls.forEach(open -> open.call().endedAt = schedule.stamp());
+      openCalls.forEach(OpenCall::crash);
       leave();
     }
   }
@@ -238,7 +244,7 @@ final class SimulatedNode implements Host {
     schedule.after(schedule.upTo(3 * SECOND), () -> world.replace(this));
   }
 
-  private long fault(long duration) {
+  long fault(long duration) {
     world.history.faults.add(new Fault(number, schedule.now(), schedule.now() + duration));
     return duration;
   }

@@ -62,7 +62,8 @@ class SimulationTest {
   @CsvSource({
     "FENCING, exclusion|repeat without a fault",
     "ORDERING, order",
-    "DEDUPLICATION, de-duplication"
+    "DEDUPLICATION, de-duplication",
+    "EFFECTS, exactly once"
   })
   void theCheckerCatchesABrokenRule(Sabotage sabotage, String guarantee) {
     assertThat(

@@ -12,11 +12,16 @@ import io.actionoutbox.RetryPolicy;
 import io.actionoutbox.memory.InterleavedStore;
 import io.actionoutbox.simulation.History.Ending;
 import io.actionoutbox.simulation.History.Trigger;
+import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.Times;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** One seed's cluster: half a minute of work and faults, then calm until all has settled. */
@@ -36,6 +41,8 @@ final class World {
   boolean hasStalledThread;
 
   private final List<SimulatedNode> nodes = new ArrayList<>();
+  private final List<String> violations = new ArrayList<>();
+  private final Map<String, Set<Long>> effects = new HashMap<>();
   private final Operator operator;
   private final double faultiness;
   private final boolean fastHandlers;
@@ -72,17 +79,28 @@ final class World {
             return Long.valueOf(text);
           }
         };
-    return ActionSink.named(name, codec)
-        .handler("h", 1)
-        .idempotencyKey(id -> history.triggers.get(id).key)
-        .partitionBy(id -> history.triggers.get(id).lane)
-        .laneOrder(schedule.anyOf(List.of(LaneOrder.values())))
-        .deduplicate(schedule.anyOf(List.of(Deduplicate.values())))
-        .retry(
-            RetryPolicy.of(3, Duration.ofMillis(schedule.upTo(500)), 2, Duration.ofSeconds(2))
-                .withJitter(0.5))
-        .timeout(Duration.ofSeconds(4))
-        .build();
+    ActionSink.Builder<Long> sink =
+        ActionSink.named(name, codec)
+            .handler("h", 1)
+            .idempotencyKey(id -> history.triggers.get(id).key)
+            .partitionBy(id -> history.triggers.get(id).lane)
+            .laneOrder(schedule.anyOf(List.of(LaneOrder.values())))
+            .deduplicate(schedule.anyOf(List.of(Deduplicate.values())))
+            .retry(
+                RetryPolicy.of(3, Duration.ofMillis(schedule.upTo(500)), 2, Duration.ofSeconds(2))
+                    .withJitter(0.5))
+            .timeout(Duration.ofSeconds(4))
+            .batchSize(schedule.anyOf(List.of(1, 1, 1, 5)));
+    if (schedule.chance(0.3)) {
+      sink.transactional();
+    }
+    if (schedule.chance(0.2)) {
+      sink.maxConcurrency(schedule.anyOf(List.of(1, 2)));
+    }
+    if (schedule.chance(0.15)) {
+      sink.rateLimit(schedule.anyOf(List.of(5, 50)), Duration.ofSeconds(1));
+    }
+    return sink.build();
   }
 
   /** Returns the violations. */
@@ -106,11 +124,39 @@ final class World {
       schedule.runFor(2 * SECOND);
       settled = operator.clearUp();
     }
-    List<String> violations = new ArrayList<>(Checker.violations(history, sinks, Times.of(LEASE)));
+    violations.addAll(Checker.violations(history, sinks, Times.of(LEASE)));
+    sinks.values().stream().filter(ActionSink::transactional).forEach(this::checkCounter);
     if (!settled) {
       violations.add("settling: work is left " + LONGEST_CALM / SECOND + " s after the start");
     }
     return violations;
+  }
+
+  /** A transactional handler's write has committed. */
+  void count(ActionRow action) {
+    if (!effectsOf(action.envelope().sink()).add(action.id())) {
+      violations.add("exactly once: action " + action.id() + " took effect again");
+    }
+  }
+
+  private Set<Long> effectsOf(String sink) {
+    return effects.computeIfAbsent(sink, name -> new HashSet<>());
+  }
+
+  private void checkCounter(ActionSink<Long> sink) {
+    long counter = effectsOf(sink.name()).size();
+    long delivered = operator.delivered(sink.name());
+    if (counter != delivered) {
+      violations.add("exactly once: " + counter + " effects of " + delivered + " deliveries");
+    }
+  }
+
+  void checkCap(ActionSink<Long> sink) {
+    OptionalInt cap = sink.maxConcurrency();
+    if (cap.isPresent()
+        && nodes.stream().mapToLong(node -> node.undisturbedCalls(sink)).sum() > cap.getAsInt()) {
+      violations.add("cap: exceeded in sink " + sink.name() + " at " + schedule.now());
+    }
   }
 
   private void scatter(long count, Runnable event) {
