@@ -6,9 +6,16 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** One database: its statements, its locks, and what it needs to be safe. */
 abstract class Dialect extends Statements {
+
+  /** The versions of MariaDB and of H2 that have no {@code SKIP LOCKED}. */
+  private static final Pattern OLD_MARIADB =
+      Pattern.compile("\\b(5\\.\\d|10\\.[0-5])\\.\\d+(-\\d+)?-MariaDB");
+
+  private static final Pattern OLD_H2 = Pattern.compile("^(1|2\\.[01])\\.");
 
   /** The dialect of the connected database. */
   static Dialect of(Jdbc jdbc) {
@@ -26,20 +33,22 @@ abstract class Dialect extends Statements {
                               + " "
                               + version
                               + ", which is not supported. Use PostgreSQL, MySQL 8, MariaDB,"
-                              + " SQLite or H2 (PostgreSQL from 13, H2 from 2)."));
+                              + " SQLite or H2 (PostgreSQL from 13, MariaDB from 10.6, H2 from 2.2)."));
         });
   }
 
   static Optional<Dialect> of(String product, String version, int major) {
     // MySQL's driver also reaches MariaDB, and then reports its own name.
     if (version.contains("MariaDB")) {
-      return Optional.of(new MySqlDialect("mariadb"));
+      return OLD_MARIADB.matcher(version).find()
+          ? Optional.empty()
+          : Optional.of(new MySqlDialect("mariadb"));
     }
     return Optional.ofNullable(
         switch (product) {
           case "PostgreSQL" -> major >= 13 ? new PostgresDialect() : null;
           case "MySQL" -> major >= 8 ? new MySqlDialect("mysql") : null;
-          case "H2" -> major >= 2 ? new H2Dialect() : null;
+          case "H2" -> OLD_H2.matcher(version).find() ? null : new H2Dialect();
           case "SQLite" -> new SqliteDialect();
           default -> null;
         });

@@ -196,6 +196,13 @@ class ConsoleIT {
   }
 
   @Test
+  void theOverviewShowsASinksLimits() {
+    browser.open("overview");
+    browser.awaitText("main", "At once at most 8");
+    browser.awaitText("main", "Rate at most 900,000 per 90 s");
+  }
+
+  @Test
   void theColoursFollowTheSystemsScheme() {
     browser.open("overview");
     assertThat(browser.coloursWhen("dark"))

@@ -49,7 +49,11 @@ public final class Post {
 
     @Produces
     static ActionSink<Letter> manual() {
-      return sink(MANUAL).laneOrder(LaneOrder.HALT_ON_DEAD_LETTER).build();
+      return sink(MANUAL)
+          .laneOrder(LaneOrder.HALT_ON_DEAD_LETTER)
+          .maxConcurrency(8)
+          .rateLimit(900_000, Duration.ofSeconds(90))
+          .build();
     }
 
     private static ActionSink.Builder<Letter> sink(String name) {

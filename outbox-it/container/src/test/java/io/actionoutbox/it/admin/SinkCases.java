@@ -40,6 +40,8 @@ interface SinkCases {
     assertThat(sink.get("oldestDueAge").asText()).isNotEqualTo("PT0S");
     assertThat(sink.get("deliveredHere").asBoolean()).isFalse();
     assertThat(sink.at("/declaration/laneOrder").asText()).isEqualTo("halt-on-dead-letter");
+    assertThat(sink.at("/declaration/maxConcurrency").asInt()).isEqualTo(8);
+    assertThat(sink.at("/declaration/rateLimit/per").asText()).isEqualTo("PT1M30S");
     assertThat(sink.at("/declaration/retry/maxBackoff").asText()).isEqualTo("PT1M");
   }
 

@@ -1,0 +1,122 @@
+package io.actionoutbox.simulation;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Outcome;
+import io.actionoutbox.engine.SteppedWorker;
+import io.actionoutbox.simulation.History.Ending;
+import io.actionoutbox.spi.ActionRow;
+import io.actionoutbox.spi.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One handler call in progress, and its entries in the history. A batch spends its time on its
+ * first action, and gets to the others in its last instant.
+ */
+final class OpenCall {
+  final SteppedWorker worker;
+  final ActionSink<Long> sink;
+  final boolean heedsInterrupt;
+
+  private final World world;
+  private final int node;
+  private final int nodeVersion;
+  private final List<ActionRow> actions;
+  private final List<Long> payloads;
+  private final List<History.Call> entries = new ArrayList<>();
+  private final History.Call first;
+
+  OpenCall(World world, SteppedWorker worker, int node, int nodeVersion) {
+    this.world = world;
+    this.worker = worker;
+    this.node = node;
+    this.nodeVersion = nodeVersion;
+    this.actions = worker.actions();
+    this.payloads = worker.payloads().stream().map(Long::valueOf).toList();
+    this.sink = world.sinks.get(actions.get(0).envelope().sink());
+    this.heedsInterrupt = world.schedule.chance(0.7);
+    this.first = enterNext();
+  }
+
+  private History.Call enterNext() {
+    ActionRow action = actions.get(entries.size());
+    History.Call call = new History.Call();
+    call.action = action.id();
+    call.payloadOf = payloads.get(entries.size());
+    call.idempotencyKey = action.envelope().idempotencyKey();
+    call.attempt = action.progress().attempts() + 1;
+    call.node = node;
+    call.nodeVersion = nodeVersion;
+    call.startedAt = world.schedule.stamp();
+    entries.add(call);
+    world.history.calls.add(call);
+    return call;
+  }
+
+  boolean killsItsNode() {
+    return payloads.stream().anyMatch(world::kills);
+  }
+
+  boolean isInterrupted() {
+    return first.interruptedAt != History.NEVER;
+  }
+
+  /** Whether nothing has happened that could have cost it its lease. */
+  boolean isUndisturbed() {
+    long since = first.startedAt - Times.of(World.LEASE);
+    return !isInterrupted()
+        && world.history.faults.stream()
+            .noneMatch(fault -> fault.node() == node && fault.to() >= since);
+  }
+
+  void interrupt() {
+    first.interruptedAt = world.schedule.stamp();
+    failAsAWhole();
+  }
+
+  void crash() {
+    first.endedAt = world.schedule.stamp();
+  }
+
+  /** Returns the handler's outcomes, or none if it is to throw. */
+  List<Outcome> end() {
+    if (isInterrupted() || world.strikes(0.05)) {
+      failAsAWhole();
+      first.endedAt = world.schedule.stamp();
+      return isInterrupted() ? List.of(Outcome.delivered()) : List.of();
+    }
+    List<Outcome> outcomes = new ArrayList<>(List.of(finish(first)));
+    while (entries.size() < actions.size()
+        && entries.get(entries.size() - 1).ending == Ending.DELIVERED
+        && isUndisturbed()) {
+      outcomes.add(finish(enterNext()));
+    }
+    if (sink.transactional()
+        && entries.size() > 1
+        && entries.get(entries.size() - 1).ending != Ending.DELIVERED) {
+      failAsAWhole();
+    }
+
+    return outcomes;
+  }
+
+  private Outcome finish(History.Call call) {
+    call.ending = world.callEnding();
+    call.endedAt = world.schedule.stamp();
+    return switch (call.ending) {
+      case DELIVERED, CRASHED -> Outcome.delivered();
+      case FAILED -> Outcome.retryable("failed");
+      case REFUSED -> Outcome.permanent("refused");
+      case SNOOZED -> Outcome.snooze(Duration.ofMillis(world.schedule.upTo(2000)));
+    };
+  }
+
+  /** Nothing of it took effect. That costs an attempt only if its action was alone. */
+  void failAsAWhole() {
+    List<History.Call> undone = entries.subList(1, entries.size());
+    world.history.calls.removeAll(undone);
+    undone.clear();
+    first.ending = actions.size() == 1 ? Ending.FAILED : Ending.SNOOZED;
+  }
+}
