@@ -16,7 +16,7 @@ final class Node {
   private final SuspectGate suspects = new SuspectGate();
   private final EventOrder eventOrder = new EventOrder();
   private final Activity activity = new Activity();
-  private final Outage outage = new Outage(this::isStopping);
+  private final Outage outage = new Outage(this::isStopping, this::now);
   private volatile boolean stopping;
 
   Node(Store store, Host host, Settings settings, Observer observer) {

@@ -1,19 +1,29 @@
 package io.actionoutbox.engine;
 
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /**
  * Logs one warning when background work starts to fail, and one line when all of it works again.
  */
 final class Outage {
+  /** A pool may lend a dead connection after a sound one, which is still the same outage. */
+  private static final long CALM = Duration.ofSeconds(3).toNanos();
+
   private final BooleanSupplier stopping;
+  private final LongSupplier stopwatch;
   private final Map<Object, String> failing = new LinkedHashMap<>();
 
-  Outage(BooleanSupplier stopping) {
+  private boolean announced;
+  private long lastFailure;
+
+  Outage(BooleanSupplier stopping, LongSupplier stopwatch) {
+    this.stopwatch = stopwatch;
     this.stopping = stopping;
   }
 
@@ -21,7 +31,9 @@ final class Outage {
     if (stopping.getAsBoolean()) {
       return;
     }
-    if (failing.isEmpty()) {
+    lastFailure = stopwatch.getAsLong();
+    if (!announced) {
+      announced = true;
       Report.LOG.log(
           Level.WARNING,
           "Delivery is interrupted and will resume by itself: " + Text.quoted(failure.toString()),
@@ -31,7 +43,9 @@ final class Outage {
   }
 
   synchronized void ended(Object task) {
-    if (failing.remove(task) != null && failing.isEmpty()) {
+    failing.remove(task);
+    if (announced && failing.isEmpty() && stopwatch.getAsLong() - lastFailure >= CALM) {
+      announced = false;
       Report.LOG.log(Level.INFO, "Delivery has resumed");
     }
   }

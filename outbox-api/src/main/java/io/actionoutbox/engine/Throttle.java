@@ -18,6 +18,8 @@ final class Throttle {
   /** At a high rate, a pass waits for this much of it rather than for one call. */
   private static final long REFILL = Times.of(Duration.ofMillis(25));
 
+  private static final long MOST_LATENESS = Times.of(Duration.ofMillis(500));
+
   private final Ledger ledger;
   private final ActionSink<?> sink;
   private final int burst;
@@ -32,9 +34,14 @@ final class Throttle {
     this.spacing = rate.map(limit -> spacing(limit, burst)).orElse(0L);
   }
 
-  /** Leaves room for a burst, so that no period at all holds more than the limit. */
+  /**
+   * Leaves room for a burst, and for calls that start a little later than their claim, so that no
+   * period at all holds more than the limit.
+   */
   private static long spacing(RateLimit limit, int burst) {
-    return -Math.floorDiv(-Times.of(limit.per()), limit.calls() - burst + 1);
+    long period = Times.of(limit.per());
+    long lateness = Math.min(period / BURSTS_PER_PERIOD, MOST_LATENESS);
+    return -Math.floorDiv(-(period + lateness), limit.calls() - burst + 1);
   }
 
   /**

@@ -115,7 +115,7 @@ abstract class FlowControlTopic extends Topic {
     assertThat(times).hasSize(count);
     for (int i = 0; i + rate < count; i++) {
       assertThat(Duration.between(times.get(i), times.get(i + rate)))
-          .isGreaterThanOrEqualTo(period);
+          .isGreaterThanOrEqualTo(period.plusMillis(50));
     }
     assertThat(Duration.between(times.get(0), times.get(count - 1)))
         .isLessThan(period.multipliedBy(3));
@@ -138,7 +138,7 @@ abstract class FlowControlTopic extends Topic {
     assertThat(node.store.locks()).isEqualTo(passes);
     assertThat(lane(node, "a").state()).isEqualTo(LaneStatus.State.READY);
 
-    node.runAfter(ofMillis(500));
+    node.runAfter(ofMillis(750));
     assertCalls("a1", "a2");
   }
 
@@ -170,8 +170,8 @@ abstract class FlowControlTopic extends Topic {
     node.enqueue("a1", "a2", "a3", "a4", "b1");
     node.run();
     assertThat(receiver.batches()).containsExactly("a1 a2 a3");
-    node.runAfter(ofSeconds(1));
-    node.runAfter(ofSeconds(1));
+    node.runAfter(A_WHILE);
+    node.runAfter(A_WHILE);
     assertThat(receiver.batches()).containsExactly("a1 a2 a3", "b1", "a4");
   }
 
@@ -184,7 +184,7 @@ abstract class FlowControlTopic extends Topic {
 
     Node after = start(sink().rateLimit(1, ofSeconds(1)));
     after.run();
-    after.runAfter(ofSeconds(1));
+    after.runAfter(A_WHILE);
     assertCalls("a1", "a2");
   }
 }

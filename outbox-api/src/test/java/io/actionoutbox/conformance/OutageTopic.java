@@ -63,6 +63,23 @@ abstract class OutageTopic extends Topic {
   }
 
   @Test
+  void failuresBetweenTheFirstSuccessesAreStillTheSameOutage() {
+    Node node = start();
+    logs.clear();
+    for (int round = 0; round < 5; round++) {
+      node.store.goAway();
+      node.runAfter(ofSeconds(1));
+      node.store.comeBack();
+      node.runAfter(ofSeconds(1));
+      assertThat(node.engine.outage()).isEmpty();
+    }
+    assertThat(logs.from(Level.INFO)).hasSize(1);
+
+    node.runAfter(ofSeconds(3));
+    assertThat(logs.from(Level.INFO)).hasSize(2);
+  }
+
+  @Test
   void passesThatFailWhilePollsSucceedWarnOnce() {
     Node node = start();
     node.enqueue("a1");
