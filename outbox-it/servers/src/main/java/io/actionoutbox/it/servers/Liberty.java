@@ -45,6 +45,8 @@ final class Liberty implements Product {
                 Integer.toString(spec.port),
                 "provider",
                 provider() + lines(spec.unitProperties.entrySet(), Liberty::unitDefault),
+                "mail",
+                mail(),
                 "users",
                 lines(spec.users, Liberty::user) + groups(),
                 "dataSources",
@@ -67,6 +69,13 @@ final class Liberty implements Product {
     command.environment().put("JAVA_HOME", System.getProperty("java.home"));
     command.environment().put("keystore_password", "unused-without-https");
     return command;
+  }
+
+  private String mail() {
+    return spec.mailFeature
+        ? "<featureManager><feature>mail-2.1</feature></featureManager>"
+            + lines(spec.mailSessions, MailSessionSpec::forLiberty)
+        : "";
   }
 
   private String provider() throws IOException {

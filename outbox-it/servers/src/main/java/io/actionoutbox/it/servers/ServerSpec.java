@@ -14,12 +14,14 @@ public final class ServerSpec {
   final Variant variant;
   final Path directory;
   final List<DataSourceSpec> dataSources = new ArrayList<>();
+  final List<MailSessionSpec> mailSessions = new ArrayList<>();
   final List<User> users = new ArrayList<>();
   final List<String> jvmOptions = new ArrayList<>();
   final Map<String, String> unitProperties = new TreeMap<>();
   final Map<String, String> environment = new TreeMap<>();
   int port = Loopback.freePort();
   boolean quickBoot = true;
+  boolean mailFeature = true;
   Optional<TelemetrySpec> telemetry = Optional.empty();
 
   /**
@@ -41,6 +43,17 @@ public final class ServerSpec {
   /** Adds a data source. The first is required, and is also the server's default one. */
   public ServerSpec dataSource(DataSourceSpec dataSource) {
     dataSources.add(dataSource);
+    return this;
+  }
+
+  public ServerSpec mailSession(MailSessionSpec session) {
+    mailSessions.add(session);
+    return this;
+  }
+
+  /** Leaves out Liberty's mail feature, and with it the Jakarta Mail API. */
+  public ServerSpec libertyWithoutMail() {
+    mailFeature = false;
     return this;
   }
 

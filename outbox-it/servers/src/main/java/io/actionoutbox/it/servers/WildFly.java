@@ -56,6 +56,8 @@ final class WildFly implements Product {
                 "port", Integer.toString(spec.port),
                 "defaultDataSource", spec.dataSources.get(0).jndiName(),
                 "dataSources", lines(spec.dataSources, WildFly::dataSource),
+                "mailSessions", lines(spec.mailSessions, MailSessionSpec::forWildFly),
+                "mailSockets", lines(spec.mailSessions, MailSessionSpec::wildFlySocket),
                 "drivers", lines(drivers, WildFly::driver)));
     write(
         config.resolve("standalone.xml"),

@@ -7,11 +7,11 @@
     <feature>concurrent-3.0</feature>
     <feature>enterpriseBeansLite-4.0</feature>
     <feature>jsonb-3.0</feature>
-    <feature>mail-2.1</feature>
     <feature>mpConfig-3.1</feature>
     <feature>restfulWS-3.1</feature>
   </featureManager>
   {{provider}}
+  {{mail}}
 
   <httpEndpoint id="defaultHttpEndpoint" host="127.0.0.1" httpPort="{{port}}" httpsPort="-1"/>
   <webContainer deferServletLoad="false"/>

@@ -170,7 +170,9 @@
     <subsystem xmlns="urn:jboss:domain:jpa:1.1">
       <jpa default-extended-persistence-inheritance="DEEP"/>
     </subsystem>
-    <subsystem xmlns="urn:jboss:domain:mail:4.0"/>
+    <subsystem xmlns="urn:jboss:domain:mail:4.0">
+      {{mailSessions}}
+    </subsystem>
     <subsystem xmlns="urn:wildfly:microprofile-config-smallrye:2.0"/>
     <subsystem xmlns="urn:jboss:domain:naming:2.0"/>
     <subsystem xmlns="urn:jboss:domain:request-controller:1.0"/>
@@ -207,5 +209,6 @@
     <socket-binding name="http" port="{{port}}"/>
     <socket-binding name="txn-recovery-environment" port="0"/>
     <socket-binding name="txn-status-manager" port="0"/>
+    {{mailSockets}}
   </socket-binding-group>
 </server>
