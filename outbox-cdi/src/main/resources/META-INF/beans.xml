@@ -3,7 +3,8 @@
        xsi:schemaLocation="https://jakarta.ee/xml/ns/jakartaee https://jakarta.ee/xml/ns/jakartaee/beans_4_0.xsd"
        version="4.0" bean-discovery-mode="annotated">
   <scan>
-    <!-- It has no beans, and scanning it would load APIs that the server may not have. -->
+    <!-- They have no beans, and scanning them would load APIs that the server may not have. -->
+    <exclude name="io.actionoutbox.handlers.*"/>
     <exclude name="io.actionoutbox.cdi.telemetry.*"/>
   </scan>
 </beans>

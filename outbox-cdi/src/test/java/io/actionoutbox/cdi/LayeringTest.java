@@ -1,5 +1,8 @@
 package io.actionoutbox.cdi;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -15,6 +18,8 @@ class LayeringTest {
   private static final String SPI = "io.actionoutbox.spi";
   private static final String ENGINE = "io.actionoutbox.engine";
   private static final String MEMORY = "io.actionoutbox.memory";
+  private static final String HANDLERS = "io.actionoutbox.handlers";
+  private static final String MAIL_CLASSES = HANDLERS + "\\.Mail.*";
   private static final String JPA = "io.actionoutbox.jpa..";
 
   private static final JavaClasses LIBRARY =
@@ -39,6 +44,10 @@ class LayeringTest {
         .definedBy(JPA)
         .layer("cdi")
         .definedBy("io.actionoutbox.cdi..")
+        .layer("handlers")
+        .definedBy(HANDLERS)
+        .whereLayer("handlers")
+        .mayOnlyAccessLayers("api")
         .whereLayer("api")
         .mayNotAccessAnyLayer()
         .whereLayer("spi")
@@ -85,6 +94,31 @@ class LayeringTest {
             "org.jspecify..",
             "io.actionoutbox..",
             "")
+        .check(LIBRARY);
+  }
+
+  @Test
+  void webhooksNeedOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAPackage(HANDLERS)
+        .and()
+        .haveNameNotMatching(MAIL_CLASSES)
+        .should()
+        .onlyDependOnClassesThat(
+            resideInAnyPackage("java..", "javax..", "org.jspecify..", "io.actionoutbox..", "")
+                .and(not(nameMatching(MAIL_CLASSES))))
+        .check(LIBRARY);
+  }
+
+  @Test
+  void onlyTheMailHandlerNeedsJakartaMail() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(MAIL_CLASSES)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("jakarta.mail..", "jakarta.activation..")
         .check(LIBRARY);
   }
 

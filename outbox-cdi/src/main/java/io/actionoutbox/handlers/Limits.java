@@ -1,0 +1,21 @@
+package io.actionoutbox.handlers;
+
+import java.time.Duration;
+
+/** The time limits that both handlers share. */
+final class Limits {
+  static final Duration CONNECT = Duration.ofSeconds(10);
+  static final Duration REPLY = Duration.ofSeconds(30);
+
+  /** Jakarta Mail counts milliseconds in an int, and takes zero for no limit. */
+  private static final Duration LONGEST = Duration.ofDays(24);
+
+  private Limits() {}
+
+  static Duration checked(String what, Duration limit) {
+    Unsendable.unless(
+        limit.compareTo(Duration.ofMillis(1)) >= 0 && limit.compareTo(LONGEST) <= 0,
+        what + " must be from 1 millisecond to 24 days, but is " + limit);
+    return limit;
+  }
+}

@@ -1,0 +1,64 @@
+package io.actionoutbox.handlers;
+
+import jakarta.mail.internet.AddressException;
+import jakarta.mail.internet.InternetAddress;
+import java.io.UnsupportedEncodingException;
+import java.net.IDN;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads addresses strictly, so that one can never become two, or a command to the server. */
+final class MailAddresses {
+  private static final int LONGEST = 1000;
+
+  /** The JDK would map these to other letters, and so to somebody else's domain. */
+  private static final Pattern AMBIGUOUS_IN_A_DOMAIN = Pattern.compile("[ßẞς\\u200c\\u200d]");
+
+  private final boolean utf8Allowed;
+
+  MailAddresses(boolean utf8Allowed) {
+    this.utf8Allowed = utf8Allowed;
+  }
+
+  InternetAddress[] parse(List<Mail.Party> parties) {
+    return parties.stream().map(this::parse).toArray(InternetAddress[]::new);
+  }
+
+  InternetAddress parse(Mail.Party party) {
+    String text = Texts.trimmed(Unsendable.ifMissing(party.address(), "A mail address"));
+    try {
+      check(text.length() <= LONGEST, "It is too long");
+      check(Texts.oneLine(text).equals(text), "It has a line break or control character");
+      InternetAddress[] found = InternetAddress.parse(text, true);
+      check(found.length == 1 && !found[0].isGroup(), "It must be exactly one address");
+      String name = party.name() == null ? found[0].getPersonal() : party.name();
+      String shown = name == null ? "" : Texts.oneLine(name);
+      InternetAddress address =
+          new InternetAddress(
+              forTheWire(found[0].getAddress()), shown.isEmpty() ? null : shown, "UTF-8");
+      address.validate();
+      return address;
+    } catch (AddressException | UnsupportedEncodingException | IllegalArgumentException e) {
+      throw new Unsendable("'" + Texts.excerpt(text) + "' is no mail address: " + e.getMessage());
+    }
+  }
+
+  private String forTheWire(String address) throws AddressException {
+    int at = address.lastIndexOf('@');
+    check(at > 0 && !address.startsWith("@"), "It needs a name, an @ and a domain");
+    String local = address.substring(0, at);
+    String domain = address.substring(at + 1);
+    // Without that setting, Jakarta Mail sends only the low byte of each character.
+    check(
+        utf8Allowed || local.matches("\\p{ASCII}+"),
+        "Letters beyond ASCII before the @ need mail.mime.allowutf8=true on the session");
+    check(!AMBIGUOUS_IN_A_DOMAIN.matcher(domain).find(), "Write its domain in the xn-- form");
+    return local + "@" + IDN.toASCII(domain);
+  }
+
+  private static void check(boolean condition, String problem) throws AddressException {
+    if (!condition) {
+      throw new AddressException(problem);
+    }
+  }
+}

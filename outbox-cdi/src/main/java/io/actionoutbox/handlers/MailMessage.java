@@ -1,0 +1,156 @@
+package io.actionoutbox.handlers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import jakarta.activation.DataHandler;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.ContentDisposition;
+import jakarta.mail.internet.ContentType;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeBodyPart;
+import jakarta.mail.internet.MimeMessage;
+import jakarta.mail.internet.MimeMultipart;
+import jakarta.mail.internet.MimePart;
+import jakarta.mail.internet.MimeUtility;
+import jakarta.mail.internet.ParameterList;
+import jakarta.mail.internet.ParseException;
+import jakarta.mail.util.ByteArrayDataSource;
+import java.io.UnsupportedEncodingException;
+import java.util.Base64;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A {@link Mail} in MIME, with a Message-ID that every attempt shares. */
+final class MailMessage extends MimeMessage {
+  private static final String CHARSET = "UTF-8";
+  private static final Pattern OWN_HEADERS =
+      Pattern.compile("(?i)from|to|cc|bcc|reply-to|subject|message-id|mime-version|content-t.*");
+
+  /**
+   * Jakarta Mail leaves ASCII as it is, even if a reader would decode it or it cannot be folded.
+   */
+  private static final Pattern UNSAFE_UNENCODED = Pattern.compile("=\\?|(?<!\\S)\\S{900}");
+
+  /** At four bytes each, these fit one encoded word. */
+  private static final Pattern WORDFUL = Pattern.compile(".{1,10}");
+
+  private final String messageId;
+  private final Set<InternetAddress> recipients = new LinkedHashSet<>();
+
+  MailMessage(
+      Session session, MailAddresses addresses, InternetAddress sender, Mail mail, String id)
+      throws MessagingException, UnsupportedEncodingException {
+    super(session);
+    InternetAddress from = mail.from == null ? sender : addresses.parse(mail.from);
+    messageId = "<" + id + from.getAddress().substring(from.getAddress().lastIndexOf('@')) + ">";
+    setFrom(from);
+    address(mail, addresses);
+    entitle(Texts.oneLine(mail.subject));
+    for (Map.Entry<String, String> header : mail.headers) {
+      addOwnHeader(header.getKey(), header.getValue());
+    }
+    fill(mail);
+    saveChanges();
+  }
+
+  /** Everyone who is to get it, once each. */
+  List<InternetAddress> envelope() {
+    return List.copyOf(recipients);
+  }
+
+  @Override
+  protected void updateMessageID() throws MessagingException {
+    setHeader("Message-ID", messageId);
+  }
+
+  private void address(Mail mail, MailAddresses addresses) throws MessagingException {
+    InternetAddress[] to = addresses.parse(mail.to);
+    InternetAddress[] cc = addresses.parse(mail.cc);
+    setRecipients(RecipientType.TO, to);
+    setRecipients(RecipientType.CC, cc);
+    setReplyTo(addresses.parse(mail.replyTo));
+    recipients.addAll(List.of(to));
+    recipients.addAll(List.of(cc));
+    recipients.addAll(List.of(addresses.parse(mail.bcc)));
+    Unsendable.unless(!recipients.isEmpty(), "The mail has no recipient");
+  }
+
+  private void entitle(String subject) throws MessagingException {
+    if (!UNSAFE_UNENCODED.matcher(subject).find()) {
+      setSubject(subject, CHARSET);
+      return;
+    }
+    setHeader(
+        "Subject",
+        WORDFUL
+            .matcher(subject)
+            .results()
+            .map(part -> Base64.getEncoder().encodeToString(part.group().getBytes(UTF_8)))
+            .collect(joining("?=\r\n =?UTF-8?B?", "=?UTF-8?B?", "?=")));
+  }
+
+  private void addOwnHeader(String name, String value)
+      throws MessagingException, UnsupportedEncodingException {
+    Unsendable.unless(
+        name.matches("[\\p{Graph}&&[^:]]+"), "'" + Texts.excerpt(name) + "' is no header name");
+    Unsendable.unless(
+        !OWN_HEADERS.matcher(name).matches(), "The handler sets the header " + name + " itself");
+    String encoded = MimeUtility.encodeText(Texts.oneLine(value), CHARSET, null);
+    addHeader(name, MimeUtility.fold(name.length() + 2, encoded));
+  }
+
+  private void fill(Mail mail) throws MessagingException {
+    if (mail.attachments.isEmpty()) {
+      write(this, mail);
+      return;
+    }
+    MimeBodyPart body = new MimeBodyPart();
+    write(body, mail);
+    MimeMultipart mixed = new MimeMultipart(body);
+    for (Mail.Attachment attachment : mail.attachments) {
+      mixed.addBodyPart(partOf(attachment));
+    }
+    setContent(mixed);
+  }
+
+  private static void write(MimePart part, Mail mail) throws MessagingException {
+    if (mail.html == null) {
+      part.setText(requireNonNullElse(mail.text, ""), CHARSET);
+    } else if (mail.text == null) {
+      part.setText(mail.html, CHARSET, "html");
+    } else {
+      MimeBodyPart plain = new MimeBodyPart();
+      plain.setText(mail.text, CHARSET);
+      MimeBodyPart rich = new MimeBodyPart();
+      rich.setText(mail.html, CHARSET, "html");
+      part.setContent(new MimeMultipart("alternative", plain, rich));
+    }
+  }
+
+  /** Sets the headers itself, since {@code setFileName} would use the platform's charset. */
+  private static MimeBodyPart partOf(Mail.Attachment attachment) throws MessagingException {
+    String type = Texts.oneLine(attachment.contentType());
+    try {
+      type = new ContentType(type).toString();
+    } catch (ParseException e) {
+      throw new Unsendable("'" + Texts.excerpt(type) + "' is no content type");
+    }
+    ParameterList name = new ParameterList();
+    name.set("filename", Texts.oneLine(attachment.fileName()), CHARSET);
+    MimeBodyPart part = new MimeBodyPart();
+    part.setDataHandler(new DataHandler(new ByteArrayDataSource(attachment.content(), type)));
+    part.setHeader("Content-Type", type);
+    part.setHeader("Content-Disposition", new ContentDisposition(ATTACHMENT, name).toString());
+    // Any other encoding would change a text file's line ends. MIME forbids it for a whole mail.
+    if (!part.isMimeType("message/*") && !part.isMimeType("multipart/*")) {
+      part.setHeader("Content-Transfer-Encoding", "base64");
+    }
+    return part;
+  }
+}

@@ -1,0 +1,117 @@
+package io.actionoutbox.handlers;
+
+import jakarta.mail.Authenticator;
+import jakarta.mail.MessagingException;
+import jakarta.mail.NoSuchProviderException;
+import jakarta.mail.PasswordAuthentication;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
+import jakarta.mail.internet.InternetAddress;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server of the container's session, reached through a copy, since others share the original.
+ */
+final class MailServer {
+  private static final System.Logger LOG = System.getLogger(MailHandler.class.getName());
+
+  private final Session shared;
+  private final Session session;
+  private final String protocol;
+
+  /** A null limit leaves the session's own, or else the default. */
+  MailServer(Session shared, @Nullable Duration connectTimeout, @Nullable Duration timeout)
+      throws NoSuchProviderException {
+    this.shared = shared;
+    String forAddresses = shared.getProperty("mail.transport.protocol.rfc822");
+    protocol =
+        forAddresses == null ? shared.getTransport().getURLName().getProtocol() : forAddresses;
+
+    Properties settings = new Properties();
+    shared
+        .getProperties()
+        .stringPropertyNames()
+        .forEach(n -> settings.put(n, shared.getProperty(n)));
+    settings.putAll(shared.getProperties()); // Values such as a socket factory are no strings.
+    limit(settings, "connectiontimeout", connectTimeout, Limits.CONNECT);
+    limit(settings, "timeout", timeout, Limits.REPLY);
+    limit(settings, "writetimeout", timeout, Limits.REPLY);
+    // A failure must mean that nobody has the mail, or a retry would repeat it.
+    settings.put(key("sendpartial"), "false");
+    settings.put(key("reportsuccess"), "false");
+    settings.put(key("quitwait"), "false");
+    if (System.getProperty("socksProxyHost") == null) {
+      // Only a channel heeds the interrupt that ends a late attempt. It knows no SOCKS.
+      settings.putIfAbsent(key("usesocketchannels"), "true");
+    }
+
+    session = Session.getInstance(settings, new SharedLogin(shared));
+    session.addProvider(shared.getProvider(protocol));
+    session.setDebugOut(shared.getDebugOut());
+    session.setDebug(shared.getDebug());
+  }
+
+  Session session() {
+    return session;
+  }
+
+  @Nullable String defaultSender() {
+    String from = session.getProperty("mail.from");
+    return from == null ? session.getProperty(key("from")) : from;
+  }
+
+  /** Sends to all of them or, if any is refused, to none. */
+  void send(MailMessage message, List<InternetAddress> recipients) throws MessagingException {
+    Transport transport = session.getTransport(protocol);
+    try {
+      PasswordAuthentication saved = shared.getPasswordAuthentication(transport.getURLName());
+      if (saved == null) {
+        transport.connect();
+      } else {
+        transport.connect(saved.getUserName(), saved.getPassword());
+      }
+      transport.sendMessage(message, recipients.toArray(InternetAddress[]::new));
+    } finally {
+      try {
+        transport.close();
+      } catch (MessagingException e) {
+        LOG.log(Level.DEBUG, "The mail server had hung up before QUIT", e);
+      }
+    }
+  }
+
+  private void limit(Properties settings, String name, @Nullable Duration asked, Duration usual) {
+    if (asked == null) {
+      settings.putIfAbsent(key(name), Long.toString(usual.toMillis()));
+    } else {
+      settings.put(key(name), Long.toString(asked.toMillis()));
+    }
+  }
+
+  private String key(String name) {
+    return "mail." + protocol + "." + name;
+  }
+
+  /** Containers keep the password in an authenticator, which a session does not hand out. */
+  private static final class SharedLogin extends Authenticator {
+    private final Session shared;
+
+    SharedLogin(Session shared) {
+      this.shared = shared;
+    }
+
+    @Override
+    protected @Nullable PasswordAuthentication getPasswordAuthentication() {
+      return shared.requestPasswordAuthentication(
+          getRequestingSite(),
+          getRequestingPort(),
+          getRequestingProtocol(),
+          getRequestingPrompt(),
+          getDefaultUserName());
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package io.actionoutbox.handlers;
+
+import static java.util.stream.Collectors.joining;
+
+import io.actionoutbox.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Turns the end of an exchange into an outcome. */
+record ReplyRules(
+    Map<Integer, Meaning> statuses,
+    List<Class<? extends Exception>> permanentErrors,
+    Duration retryAfterCap) {
+  enum Meaning {
+    DELIVERED,
+    RETRY,
+    PERMANENT
+  }
+
+  private static final int GONE = 410;
+  private static final int CAUSES_SHOWN = 5;
+
+  Outcome judge(Origin origin, HttpSender.Reply reply, Supplier<Redactor> redactor) {
+    Meaning meaning = statuses.getOrDefault(reply.status(), usualMeaning(reply.status()));
+    if (meaning == Meaning.DELIVERED) {
+      return Outcome.delivered();
+    }
+    String excerpt = redactor.get().excerpt(reply.start());
+    String detail =
+        origin
+            + " answered "
+            + reply.status()
+            + (reply.status() / 100 == 3 ? " (redirects are not followed)" : "")
+            + (excerpt.isEmpty() ? "" : ": " + excerpt);
+    if (meaning == Meaning.PERMANENT) {
+      return Outcome.permanent(detail);
+    }
+    return RetryAfter.in(reply.headers(), Instant.now(), retryAfterCap)
+        .map(wait -> Outcome.retryAfter(wait, detail))
+        .orElseGet(() -> Outcome.retryable(detail));
+  }
+
+  /** The error is not passed on, since its message can quote what the receiver sent. */
+  Outcome judge(Origin origin, Throwable error, Redactor redactor) {
+    List<Throwable> causes =
+        Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(CAUSES_SHOWN).toList();
+    String said = causes.stream().map(ReplyRules::describe).distinct().collect(joining(", from "));
+    String detail = origin + " gave no answer: " + redactor.excerpt(said);
+    boolean permanent =
+        permanentErrors.stream().anyMatch(type -> causes.stream().anyMatch(type::isInstance));
+    return permanent ? Outcome.permanent(detail) : Outcome.retryable(detail);
+  }
+
+  private static Meaning usualMeaning(int status) {
+    if (status / 100 == 2) {
+      return Meaning.DELIVERED;
+    }
+    return status == GONE ? Meaning.PERMANENT : Meaning.RETRY;
+  }
+
+  private static String describe(Throwable error) {
+    String name = error.getClass().getSimpleName();
+    return error.getMessage() == null ? name : name + ": " + error.getMessage();
+  }
+}

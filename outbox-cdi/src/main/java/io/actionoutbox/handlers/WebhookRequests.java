@@ -1,0 +1,134 @@
+package io.actionoutbox.handlers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.actionoutbox.Delivery;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.security.GeneralSecurityException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the signed request for a delivery, or refuses to. */
+final class WebhookRequests<T> {
+  /** A request, and what must not be shown of it. */
+  static final class Signed {
+    final Endpoint endpoint;
+    final HttpRequest.Builder request;
+    private final List<String> confidential = new ArrayList<>();
+
+    private Signed(Endpoint endpoint) {
+      this.endpoint = endpoint;
+      this.request = HttpRequest.newBuilder(endpoint.target());
+    }
+
+    Redactor redactor() {
+      List<String> all = new ArrayList<>(confidential);
+      all.addAll(endpoint.confidentialParts());
+      return new Redactor(all);
+    }
+  }
+
+  private final FromPayload<? super T, ?> address;
+  private final List<AllowedHost> allowed;
+  private final List<SigningSecret> fixedSecrets;
+  private final @Nullable FromPayload<? super T, ? extends Collection<String>> ownSecrets;
+  private final @Nullable FromPayload<? super T, String> body;
+  private final Map<String, String> headers;
+
+  WebhookRequests(
+      FromPayload<? super T, ?> address,
+      List<AllowedHost> allowed,
+      List<SigningSecret> fixedSecrets,
+      @Nullable FromPayload<? super T, ? extends Collection<String>> ownSecrets,
+      @Nullable FromPayload<? super T, String> body,
+      Map<String, String> headers) {
+    this.address = address;
+    this.allowed = List.copyOf(allowed);
+    this.fixedSecrets = List.copyOf(fixedSecrets);
+    this.ownSecrets = ownSecrets;
+    this.body = body;
+    this.headers = Map.copyOf(headers);
+  }
+
+  void checkAllowed(Origin origin) {
+    if (!allowed.isEmpty() && allowed.stream().noneMatch(host -> host.covers(origin))) {
+      throw new Unsendable(origin + " is not among the allowed hosts, so it was not called");
+    }
+  }
+
+  Signed of(Delivery<T> delivery)
+      throws WithheldException, InterruptedException, GeneralSecurityException {
+    Endpoint endpoint =
+        new Endpoint(WithheldException.around("address", address, delivery.payload()));
+    checkAllowed(endpoint.origin());
+    String text = bodyOf(delivery);
+    List<SigningSecret> secrets = secretsOf(delivery.payload(), text);
+
+    Signed signed = new Signed(endpoint);
+    signed.request.header("Content-Type", "application/json").header("User-Agent", "ActionOutbox");
+    headers.forEach(
+        (name, value) -> {
+          signed.request.setHeader(name, value);
+          if (!name.equalsIgnoreCase("Content-Type") && !name.equalsIgnoreCase("User-Agent")) {
+            signed.confidential.add(value);
+          }
+        });
+    endpoint.basicLogin().ifPresent(login -> signed.request.setHeader("Authorization", login));
+    sign(signed, "msg_" + StableId.of(delivery), text.getBytes(UTF_8), secrets);
+    return signed;
+  }
+
+  private static void sign(Signed signed, String id, byte[] body, List<SigningSecret> secrets)
+      throws GeneralSecurityException {
+    long timestamp = Instant.now().getEpochSecond();
+    List<String> signatures = new ArrayList<>();
+    for (SigningSecret secret : secrets) {
+      signatures.add(secret.sign(id, timestamp, body));
+      signed.confidential.add(secret.base64());
+    }
+    signed.confidential.addAll(signatures);
+    signed
+        .request
+        .POST(BodyPublishers.ofByteArray(body))
+        .header("Idempotency-Key", id)
+        .header("webhook-id", id)
+        .header("webhook-timestamp", Long.toString(timestamp));
+    if (!signatures.isEmpty()) {
+      signed.request.header("webhook-signature", String.join(" ", signatures));
+    }
+  }
+
+  private String bodyOf(Delivery<T> delivery) throws WithheldException, InterruptedException {
+    return body == null
+        ? delivery.payloadText()
+        : Unsendable.ifMissing(
+            WithheldException.around("body", body, delivery.payload()), "The webhook body");
+  }
+
+  private List<SigningSecret> secretsOf(T payload, String text)
+      throws WithheldException, InterruptedException {
+    if (ownSecrets == null) {
+      return fixedSecrets;
+    }
+    Collection<String> own = WithheldException.around("secret", ownSecrets, payload);
+    if (own == null || own.isEmpty()) {
+      throw new Unsendable("The webhook secret is missing");
+    }
+    List<SigningSecret> secrets = new ArrayList<>();
+    for (String pasted : own) {
+      SigningSecret secret = new SigningSecret(pasted);
+      Unsendable.unless(
+          !Redactor.reveals(text, pasted) && !Redactor.reveals(text, secret.base64()),
+          "The webhook body holds the signing secret, so it was not sent. Give body(function) a"
+              + " text without it");
+      secrets.add(secret);
+    }
+    secrets.addAll(fixedSecrets);
+    return secrets;
+  }
+}

@@ -1,0 +1,65 @@
+package io.actionoutbox.handlers;
+
+import io.actionoutbox.Delivery;
+import io.actionoutbox.Outcome;
+import java.time.Instant;
+
+/** A delivery whose payload is its stored text. */
+record Call(String sink, String idempotencyKey, String payload, int attempt)
+    implements Delivery<String> {
+  static final Call ANY = of("{}");
+
+  static Call of(String payload) {
+    return new Call("sink", "key", payload, 1);
+  }
+
+  static String permanent(Outcome outcome) {
+    return as(Outcome.Permanent.class, outcome).detail();
+  }
+
+  static String retryable(Outcome outcome) {
+    return as(Outcome.Retryable.class, outcome).detail();
+  }
+
+  private static <O> O as(Class<O> kind, Outcome outcome) {
+    if (!kind.isInstance(outcome)) {
+      throw new AssertionError("Expected " + kind.getSimpleName() + " but got " + outcome);
+    }
+    return kind.cast(outcome);
+  }
+
+  @Override
+  public String payloadText() {
+    return payload;
+  }
+
+  @Override
+  public String key() {
+    return "the declared key";
+  }
+
+  @Override
+  public String lane() {
+    return "lane";
+  }
+
+  @Override
+  public long actionId() {
+    return attempt;
+  }
+
+  @Override
+  public int handlerVersion() {
+    return 1;
+  }
+
+  @Override
+  public Instant enqueuedAt() {
+    return Instant.EPOCH;
+  }
+
+  @Override
+  public Instant deadline() {
+    return Instant.MAX;
+  }
+}

@@ -1,0 +1,148 @@
+package io.actionoutbox.handlers;
+
+import static io.actionoutbox.handlers.Call.retryable;
+import static io.actionoutbox.handlers.Receiver.KEY;
+import static io.actionoutbox.handlers.Receiver.SECRET;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WebhookSecrecyTest {
+  /** A telling piece of each credential below. */
+  private static final String[] PIECES = {
+    "Zx7Lm0", "YhUeJ9", "q83v", "w0rd", "T0PathToken", "QueryT0ken", "HeaderT0ken", "YWRhOn"
+  };
+
+  @RegisterExtension final Receiver receiver = new Receiver();
+
+  static Stream<String> echoes() {
+    return Stream.of(
+        SECRET,
+        "{\"expected\":\"" + KEY.replace("/", "\\/").replace("+", "\\u002B") + "\"}",
+        "<p>" + KEY.replace("/", "&#x2F;") + "</p>",
+        URLEncoder.encode(SECRET, UTF_8),
+        SECRET.substring(0, 18) + "...",
+        "password p@ss/w0rd",
+        "ada:p%40ss%2Fw0rd",
+        "no route for /hooks/T0PathToken?key=QueryT0ken",
+        "Bearer HeaderT0ken",
+        "Basic YWRhOnBAc3MvdzByZA==",
+        "padding ".repeat(35) + SECRET);
+  }
+
+  @ParameterizedTest
+  @MethodSource("echoes")
+  void anEchoedCredentialIsHidden(String echo) throws Exception {
+    receiver.answers(401, "Refused " + echo);
+
+    assertThat(retryable(handler(receiver.port()).deliver(Call.ANY)))
+        .startsWith(receiver.origin() + " answered 401: Refused")
+        .contains("***")
+        .doesNotContain(PIECES);
+  }
+
+  @Test
+  void anEchoedSignatureIsHidden() throws Exception {
+    receiver.answers(
+        exchange ->
+            Receiver.reply(
+                exchange,
+                400,
+                "Bad " + exchange.getRequestHeaders().getFirst("webhook-signature")));
+
+    assertThat(retryable(receiver.handler().build().deliver(Call.ANY))).endsWith("400: Bad ***");
+  }
+
+  @Test
+  void aProtocolErrorThatQuotesTheReplyIsRedactedToo() throws Exception {
+    Wire.Script garbled =
+        client -> {
+          client.say(client.in().readLine() + "\r\n\r\n");
+          client.listenUntilHangUp();
+        };
+    try (Wire wire = new Wire(garbled)) {
+      assertThat(retryable(handler(wire.port()).deliver(Call.ANY)))
+          .contains("gave no answer")
+          .doesNotContain(PIECES);
+    }
+  }
+
+  @Test
+  void aTinySecretHidesOnlyItself() {
+    assertThat(new Redactor(List.of("pw", "1")).excerpt("login=a:pw failed upward of 10 times"))
+        .isEqualTo("*** failed upward of 10 times");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "whsec_",
+        "whsec_Zx7Lm0Tt",
+        '"' + SECRET + '"',
+        "whsk_" + KEY,
+        KEY + " " + KEY
+      })
+  void aBadSecretIsRefusedWithoutBeingQuoted(String secret) {
+    assertThat(traceOf(catchThrowable(() -> receiver.handler().secret(secret))))
+        .contains("The webhook secret must")
+        .doesNotContain(PIECES);
+  }
+
+  @Test
+  void noRefusalOrDescriptionQuotesACredential() {
+    String address = address(receiver.port());
+    Stream.of(
+            catchThrowable(() -> WebhookHandler.to(address + " x")),
+            catchThrowable(() -> WebhookHandler.to(address.replace("%40", "@"))),
+            catchThrowable(() -> WebhookHandler.to(address.replace("http", "ftp"))),
+            catchThrowable(() -> receiver.handler().allowHosts(address)),
+            catchThrowable(() -> receiver.handler().header("X-Key", "HeaderT0ken\nx")))
+        .forEach(refusal -> assertThat(traceOf(refusal)).doesNotContain(PIECES));
+    assertThat(List.of(handler(receiver.port()), WebhookHandler.to(address).secret(SECRET)))
+        .asString()
+        .doesNotContain(PIECES);
+  }
+
+  @Test
+  void aFailingFunctionIsRetriedWithItsStackButNotItsMessage() {
+    WebhookHandler<String> handler =
+        WebhookHandler.<String>to(URI::create).allowHosts(receiver.origin()).secret(SECRET).build();
+
+    assertThat(
+            traceOf(
+                catchThrowable(() -> handler.deliver(Call.of(address(receiver.port()) + " x")))))
+        .contains("address threw java.lang.IllegalArgumentException", "URISyntaxException")
+        .contains("java.net.URI.create")
+        .doesNotContain(PIECES);
+  }
+
+  private static String address(int port) {
+    return "http://ada:p%40ss%2Fw0rd@127.0.0.1:" + port + "/hooks/T0PathToken?key=QueryT0ken";
+  }
+
+  private static WebhookHandler<String> handler(int port) {
+    return WebhookHandler.<String>to(address(port))
+        .secret(SECRET)
+        .header("X-Key", "Bearer HeaderT0ken")
+        .build();
+  }
+
+  private static String traceOf(Throwable thrown) {
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    return trace.toString();
+  }
+}

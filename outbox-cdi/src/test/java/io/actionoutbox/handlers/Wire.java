@@ -1,0 +1,96 @@
+package io.actionoutbox.handlers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Writer;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** A server on loopback that follows a script, for what no real one does on demand. */
+final class Wire implements AutoCloseable {
+  interface Script {
+    void play(Peer client) throws IOException, InterruptedException;
+  }
+
+  record Peer(Socket socket, BufferedReader in) {
+    void say(String text) throws IOException {
+      socket.getOutputStream().write(text.getBytes(UTF_8));
+    }
+
+    /** Ends only when the client hangs up. */
+    void repeat(String text, int pauseMillis) throws IOException, InterruptedException {
+      while (true) {
+        say(text);
+        Thread.sleep(pauseMillis);
+      }
+    }
+
+    void listenUntilHangUp() throws IOException {
+      in.transferTo(Writer.nullWriter());
+    }
+
+    void readUpTo(String last) throws IOException {
+      for (String line = in.readLine(); !last.equals(line); line = in.readLine()) {
+        if (line == null) {
+          throw new IOException("The client hung up");
+        }
+      }
+    }
+  }
+
+  final CompletableFuture<Void> connected = new CompletableFuture<>();
+  final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+
+  Wire(Script script) throws IOException {
+    threads.execute(() -> accept(script));
+  }
+
+  int port() {
+    return server.getLocalPort();
+  }
+
+  private void accept(Script script) {
+    try {
+      while (true) {
+        Socket socket = server.accept();
+        sockets.add(socket);
+        connected.complete(null);
+        threads.execute(() -> serve(socket, script));
+      }
+    } catch (IOException closed) {
+      ended.completeExceptionally(closed);
+    }
+  }
+
+  private void serve(Socket socket, Script script) {
+    try (socket) {
+      script.play(
+          new Peer(
+              socket, new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8))));
+      ended.complete(null);
+    } catch (IOException | InterruptedException hungUp) {
+      ended.complete(null);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    server.close();
+    threads.shutdownNow();
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+  }
+}
