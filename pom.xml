@@ -244,6 +244,14 @@
         <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
+    <!-- Runs outbox-it/chaos instead of the tests. -->
+    <profile>
+      <id>chaos</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
     <profile>
       <id>quick</id>
       <activation>

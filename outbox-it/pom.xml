@@ -19,6 +19,7 @@
     <module>demo</module>
     <module>container</module>
     <module>bench</module>
+    <module>chaos</module>
   </modules>
 
   <properties>

@@ -1,0 +1,174 @@
+package io.actionoutbox.it.chaos;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Deduplicate;
+import io.actionoutbox.it.chaos.app.Arrival;
+import io.actionoutbox.it.chaos.app.Job;
+import io.actionoutbox.it.chaos.app.Order;
+import io.actionoutbox.it.chaos.app.Sinks;
+import io.actionoutbox.simulation.Checker;
+import io.actionoutbox.simulation.History;
+import io.actionoutbox.simulation.History.Call;
+import io.actionoutbox.simulation.History.Trigger;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * All that a run saw, from which it writes the history for the simulation's checker.
+ *
+ * @param facts the business rows, by the transaction that committed each
+ */
+record Evidence(
+    Duration lease,
+    List<Node> nodes,
+    List<Producers.Transaction> transactions,
+    Map<Long, Fact> facts,
+    List<Visit> visits,
+    List<Episode> episodes,
+    long endedAt) {
+
+  /**
+   * @param origins the triggers of its recomputes, by the ids of their actions
+   */
+  record Fact(int version, Map<Long, Long> origins) {
+    static Fact of(String version, String origins) {
+      return new Fact(
+          Integer.parseInt(version),
+          Pattern.compile("(\\d+)=(\\d+)")
+              .matcher(origins)
+              .results()
+              .collect(
+                  toMap(pair -> Long.valueOf(pair.group(1)), pair -> Long.valueOf(pair.group(2)))));
+    }
+  }
+
+  static Evidence of(Cluster cluster, List<Episode> episodes) throws SQLException {
+    return new Evidence(
+        cluster.size.lease,
+        cluster.nodes,
+        cluster.producers.log(),
+        cluster.database.query("select id, version, origins from chaos_fact").stream()
+            .collect(
+                toMap(row -> Long.valueOf(row.get(0)), row -> Fact.of(row.get(1), row.get(2)))),
+        cluster.receiver.log(),
+        episodes,
+        Time.stamp());
+  }
+
+  Evidence withVisits(List<Visit> others) {
+    return new Evidence(lease, nodes, transactions, facts, others, episodes, endedAt);
+  }
+
+  Stream<Order> committed() {
+    return transactions.stream()
+        .filter(transaction -> facts.containsKey(transaction.id()))
+        .flatMap(transaction -> transaction.orders().stream());
+  }
+
+  /** The calls of a sink, less those that a fault may have cost their lease. */
+  List<Visit> leasedVisits(String sink) {
+    return visits.stream()
+        .filter(visit -> visit.isTo(sink))
+        .filter(
+            visit ->
+                episodes.stream().noneMatch(episode -> episode.castsDoubtOn(visit, Duration.ZERO)))
+        .toList();
+  }
+
+  List<String> violations() {
+    History history = new History();
+    history.settling = Time.micros(lease);
+    transactions.forEach(transaction -> addTriggers(history, transaction));
+    addCalls(history);
+    // Whether a transactional call took effect is for its counter to tell, not for the receiver.
+    history.calls.removeIf(call -> history.triggers.get(call.action).sink.equals(Sinks.COUNTED));
+    history.triggers.values().removeIf(trigger -> trigger.sink.equals(Sinks.COUNTED));
+    for (Episode episode : episodes) {
+      history.changes.addAll(episode.changes);
+      if (episode.fault.harm != Fault.Harm.NONE) {
+        episode.struck.forEach(
+            node ->
+                history.faults.add(
+                    new History.Fault(nodes.indexOf(node), episode.from, episode.to)));
+      }
+    }
+    Map<String, ActionSink<Job>> sinks =
+        history.triggers.values().stream()
+            .map(trigger -> trigger.sink)
+            .distinct()
+            .collect(toMap(name -> name, name -> Sinks.relayed(name, 1)));
+    return Checker.violations(history, sinks, Time.micros(lease));
+  }
+
+  private void addTriggers(History history, Producers.Transaction transaction) {
+    Fact fact = facts.get(transaction.id());
+
+    for (Order order : transaction.orders()) {
+      Trigger trigger = new Trigger();
+      trigger.id = order.job().id();
+      trigger.transaction = transaction.id();
+      trigger.sink = order.sink();
+      trigger.lane = order.job().lane();
+      trigger.key = order.job().key();
+      trigger.mode = Sinks.relayed(order.sink(), 1).deduplicate();
+      trigger.enqueuedAt = transaction.askedAt();
+      trigger.delay = Time.micros(order.delay());
+      if (fact != null) {
+        trigger.version = fact.version();
+        trigger.committedAt = Math.min(transaction.answeredAt(), endedAt);
+        trigger.doubt = trigger.committedAt - transaction.askedAt();
+        // The mode turns on a handler's return, which comes some time after the receiver's answer.
+        trigger.doubt += trigger.mode == Deduplicate.WHILE_PENDING ? history.settling : 0;
+      }
+      history.triggers.put(trigger.id, trigger);
+    }
+  }
+
+  private void addCalls(History history) {
+    Map<Long, Long> origins = new HashMap<>();
+    facts.values().forEach(fact -> origins.putAll(fact.origins()));
+    Set<Visit> stragglers = stragglers();
+    List<String> names = nodes.stream().map(node -> node.name).toList();
+    for (Visit visit : visits) {
+      Arrival arrival = visit.arrival();
+      Call call = new Call();
+      call.action = origins.getOrDefault(arrival.actionId(), arrival.job().id());
+      call.payloadOf = arrival.job().id();
+      call.idempotencyKey = arrival.idempotencyKey();
+      call.attempt = arrival.attempt();
+      call.node = names.indexOf(arrival.node());
+      call.nodeVersion = arrival.nodeVersion();
+      call.startedAt = visit.startedAt();
+      call.endedAt = visit.endedAt();
+      call.ending = visit.ending();
+      call.straggler = stragglers.contains(visit);
+      history.calls.add(call);
+    }
+  }
+
+  /** A node can freeze between the check of its lease and the call: once in each lane. */
+  Set<Visit> stragglers() {
+    Set<Visit> stragglers = new HashSet<>();
+    for (Episode episode : episodes) {
+      Set<List<String>> lanes = new HashSet<>();
+      for (Visit visit : visits) {
+        if (visit.startedAt() > episode.thawedAt
+            && visit.startedAt() < episode.to
+            && visit.isFrom(episode.victim)
+            && lanes.add(visit.lane())) {
+          stragglers.add(visit);
+        }
+      }
+    }
+    return stragglers;
+  }
+}

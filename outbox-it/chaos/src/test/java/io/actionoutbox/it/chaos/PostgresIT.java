@@ -1,0 +1,7 @@
+package io.actionoutbox.it.chaos;
+
+class PostgresIT extends FaultRun {
+  PostgresIT() {
+    super(Database.Kind.POSTGRESQL);
+  }
+}
