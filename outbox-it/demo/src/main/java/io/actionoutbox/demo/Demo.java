@@ -42,8 +42,7 @@ public final class Demo {
         server(variant, directory.resolve("server-" + port)).port(port).user(operator);
     System.out.println("Starting the shop on " + variant + " ...");
     try (StandIns standIns = new StandIns()) {
-      standIns.shopSettings().forEach(spec::property);
-      try (Server server = spec.start()) {
+      try (Server server = standIns.connect(spec).start()) {
         server.deploy(war);
         announce(server, operator);
         server.process().onExit().join();

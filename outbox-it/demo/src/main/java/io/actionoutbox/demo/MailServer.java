@@ -4,16 +4,23 @@ import com.icegreen.greenmail.store.StoredMessage;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import io.actionoutbox.it.servers.Loopback;
+import io.actionoutbox.it.servers.MailSessionSpec;
+import jakarta.mail.Message.RecipientType;
 import jakarta.mail.MessagingException;
+import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 
-/** Takes any mail over SMTP, and passes none on. */
+/** Takes mail over SMTP, checks the login, and passes none on. */
 final class MailServer {
   record Mail(String to, String subject, long at) {}
 
+  private static final String USER = "shop";
+
+  private final String password = UUID.randomUUID().toString();
   private final GreenMail greenMail;
 
   MailServer() {
@@ -21,10 +28,11 @@ final class MailServer {
     smtp.setServerStartupTimeout(30_000);
     greenMail = new GreenMail(smtp);
     greenMail.start();
+    greenMail.setUser(USER, password);
   }
 
-  int port() {
-    return greenMail.getSmtp().getPort();
+  MailSessionSpec session(String jndiName) {
+    return new MailSessionSpec(jndiName, greenMail.getSmtp().getPort(), USER, password);
   }
 
   List<Mail> newest() throws MessagingException {
@@ -32,7 +40,8 @@ final class MailServer {
     for (StoredMessage stored : greenMail.getManagers().getImapHostManager().getAllMessages()) {
       MimeMessage message = stored.getMimeMessage();
       long at = stored.getReceivedDate().toInstant().toEpochMilli();
-      mails.add(new Mail(message.getHeader("To", ","), message.getSubject(), at));
+      InternetAddress to = (InternetAddress) message.getRecipients(RecipientType.TO)[0];
+      mails.add(new Mail(to.getAddress(), message.getSubject(), at));
     }
     return mails.stream()
         .sorted(Comparator.comparingLong(Mail::at).reversed())

@@ -1,14 +1,22 @@
 package io.actionoutbox.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.standardwebhooks.Webhook;
+import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+import com.standardwebhooks.exceptions.WebhookVerificationException;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.Base64;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /** A webhook that fails its first order twice, its second never, its third once, and so on. */
 final class Warehouse implements HttpHandler {
@@ -16,6 +24,8 @@ final class Warehouse implements HttpHandler {
 
   private static final List<Integer> FAILURES = List.of(2, 0, 1);
 
+  private final String secret =
+      "whsec_" + Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
   private final Map<String, Call> lastCallByKey = new HashMap<>();
   private final Deque<Call> calls = new ArrayDeque<>();
 
@@ -23,8 +33,23 @@ final class Warehouse implements HttpHandler {
   public void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       String key = String.valueOf(exchange.getRequestHeaders().getFirst("Idempotency-Key"));
-      JsonNode order = StandIns.JSON.readTree(exchange.getRequestBody());
-      exchange.sendResponseHeaders(answer(key, order).status(), -1);
+      String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+      boolean genuine = isSigned(body, exchange.getRequestHeaders());
+      exchange.sendResponseHeaders(
+          genuine ? answer(key, StandIns.JSON.readTree(body)).status() : 401, -1);
+    }
+  }
+
+  String secret() {
+    return secret;
+  }
+
+  private boolean isSigned(String body, Headers headers) {
+    try {
+      new Webhook(secret).verify(body, headers);
+      return true;
+    } catch (WebhookVerificationException | EmptyWebhookSecretException e) {
+      return false;
     }
   }
 

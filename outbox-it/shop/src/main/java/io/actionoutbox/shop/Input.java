@@ -27,6 +27,11 @@ public final class Input {
     }
   }
 
+  public static String url(@Nullable String field) {
+    return matching(
+        field, "(?i)https?://\\p{Graph}{1,490}", "Enter a URL that starts with https://.");
+  }
+
   public static int quantity(@Nullable String field) {
     return Integer.parseInt(matching(field, "0*[1-9]\\d?", "Enter a quantity from 1 to 99."));
   }

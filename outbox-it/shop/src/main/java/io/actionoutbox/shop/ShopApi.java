@@ -3,6 +3,7 @@ package io.actionoutbox.shop;
 import io.actionoutbox.shop.catalog.Products;
 import io.actionoutbox.shop.orders.Orders;
 import io.actionoutbox.shop.page.Arrivals;
+import io.actionoutbox.shop.partners.Partners;
 import io.actionoutbox.shop.signup.SignUp;
 import jakarta.ws.rs.ApplicationPath;
 import jakarta.ws.rs.core.Application;
@@ -13,6 +14,6 @@ import java.util.Set;
 public class ShopApi extends Application {
   @Override
   public Set<Class<?>> getClasses() {
-    return Set.of(SignUp.class, Orders.class, Products.class, Arrivals.class);
+    return Set.of(SignUp.class, Orders.class, Products.class, Partners.class, Arrivals.class);
   }
 }

@@ -1,7 +1,7 @@
 package io.actionoutbox.it.shop;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.demo.Demo;
 import io.actionoutbox.demo.StandIns;
@@ -14,7 +14,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
-import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -25,12 +24,11 @@ class DemoIT {
   private final HttpClient http = HttpClient.newHttpClient();
 
   @Test
-  void theShopSendsMailOnTheDemosServer() throws Exception {
+  void theShopLogsInAndSendsMailWithTheServersOwnSession() throws Exception {
     ServerSpec spec =
         Demo.server(Variant.current(), Path.of("target", Variant.current().toString(), "demo"));
     try (StandIns standIns = new StandIns()) {
-      standIns.shopSettings().forEach(spec::property);
-      try (Server server = spec.start()) {
+      try (Server server = standIns.connect(spec).start()) {
         server.deploy(Path.of("../shop/target/shop.war"));
         URI api = server.uri().resolve("shop/api/");
 
@@ -40,9 +38,7 @@ class DemoIT {
                 .POST(BodyPublishers.ofString("name=Ada&email=ada%40example.org")));
 
         HttpRequest.Builder arrivals = HttpRequest.newBuilder(api.resolve("arrivals/outside"));
-        await()
-            .atMost(Duration.ofSeconds(30))
-            .untilAsserted(() -> assertThat(send(arrivals)).contains("Welcome, Ada"));
+        await().untilAsserted(() -> assertThat(send(arrivals)).contains("Welcome, Ada"));
       }
     }
   }

@@ -1,11 +1,13 @@
 package io.actionoutbox.it.shop;
 
+import static io.actionoutbox.it.harness.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
+import com.standardwebhooks.Webhook;
 import io.actionoutbox.OutboxAdmin;
 import io.actionoutbox.it.harness.Jars;
+import io.actionoutbox.it.harness.Patience;
 import jakarta.inject.Inject;
 import jakarta.json.Json;
 import jakarta.json.JsonArray;
@@ -21,15 +23,14 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.awaitility.core.ConditionFactory;
+import org.eclipse.microprofile.config.ConfigProvider;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.jboss.arquillian.test.api.ArquillianResource;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
-import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Test;
 
@@ -43,9 +44,10 @@ class ShopIT {
 
   @Deployment
   static WebArchive shop() throws IOException {
-    return ShrinkWrap.createFromZipFile(WebArchive.class, new File("../shop/target/shop.war"))
-        .addAsResource(
-            new StringAsset(OutsideWorld.start()), "META-INF/microprofile-config.properties")
+    return OutsideWorld.around(
+            ShrinkWrap.createFromZipFile(WebArchive.class, new File("../shop/target/shop.war")))
+        .addAsLibraries(Jars.named("standardwebhooks"))
+        .addClass(Patience.class)
         .addAsLibraries(Jars.assertions());
   }
 
@@ -84,7 +86,31 @@ class ShopIT {
 
     eventually().until(() -> backlog("shop.listing") == 0);
     assertThat(each(get("listings").asJsonArray(), l -> l.getString("text") + " " + l.get("edits")))
+        .filteredOn(listing -> listing.startsWith("Kettle"))
         .containsExactly("Kettle for €10.50 10");
+  }
+
+  @Test
+  void aPartnerGetsNewsSignedWithItsOwnSecretIfItsAddressIsAllowed() throws Exception {
+    String allowed = ConfigProvider.getConfig().getValue("shop.partners.hosts", String.class);
+    String secret = post("partners", "url=" + allowed + "/partners/a").body();
+    post("partners", "url=" + allowed.replace("http:", "https:") + "/partners/b");
+    commit("prices", "product=teapot&price=7");
+
+    eventually().until(() -> teapotNews().size() == 1);
+    JsonObject news = teapotNews().get(0);
+    long timestamp = Long.parseLong(news.getString("timestamp"));
+    assertThat(news.getString("path")).isEqualTo("/partners/a");
+    assertThat(news.getString("signature"))
+        .isEqualTo(
+            new Webhook(secret).sign(news.getString("id"), timestamp, news.getString("body")));
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(admin.deadLetterGroups())
+                    .singleElement()
+                    .asString()
+                    .contains("is not among the allowed hosts"));
   }
 
   @Test
@@ -96,6 +122,7 @@ class ShopIT {
     assertRefused("orders", "product=sofa&quantity=1", "Choose a product");
     assertRefused("orders", "quantity=1", "Choose a product");
     assertRefused("orders", "product=teapot&quantity=0", "Enter a quantity");
+    assertRefused("partners", "url=example.org", "Enter a URL");
     assertRefused("prices", "product=teapot&price=1e9", "Enter a price");
   }
 
@@ -106,7 +133,7 @@ class ShopIT {
   }
 
   private static ConditionFactory eventually() {
-    return await().pollInSameThread().atMost(Duration.ofSeconds(30));
+    return await().pollInSameThread();
   }
 
   private long backlog(String sink) {
@@ -136,6 +163,12 @@ class ShopIT {
 
   private List<String> outside(String kind, Function<JsonObject, String> summary) throws Exception {
     return each(get("outside").asJsonObject().getJsonArray(kind), summary);
+  }
+
+  private List<JsonObject> teapotNews() throws Exception {
+    return get("outside").asJsonObject().getJsonArray("news").getValuesAs(JsonObject.class).stream()
+        .filter(news -> news.getString("body").contains("Teapot for €7.00"))
+        .toList();
   }
 
   private static List<String> each(JsonArray array, Function<JsonObject, String> summary) {

@@ -7,17 +7,18 @@ import io.actionoutbox.Delivery;
 import io.actionoutbox.Handles;
 import io.actionoutbox.JsonbCodec;
 import io.actionoutbox.Outcome;
+import io.actionoutbox.shop.partners.NotifyPartners;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
-import jakarta.transaction.Transactional;
 
 /** Declares the recompute, and runs it. Think of a search index or a price feed. */
 @ApplicationScoped
 @Handles("shop.recompute-listing")
 public class RecomputeListing implements ActionHandler<ProductChanged> {
   @Inject EntityManager entityManager;
+  @Inject NotifyPartners partners;
 
   /** A waiting recompute absorbs new triggers. A running one does not, so no edit is missed. */
   @Produces
@@ -27,18 +28,20 @@ public class RecomputeListing implements ActionHandler<ProductChanged> {
         .handler("shop.recompute-listing", 1)
         .idempotencyKey(ProductChanged::productId)
         .deduplicate(Deduplicate.UNTIL_STARTED)
+        .transactional()
         .build();
   }
 
-  /** Handlers run outside any transaction, so one that writes starts its own. */
+  /** The listing, the partners' news and the record of this delivery commit together. */
   @Override
-  @Transactional
   public Outcome deliver(Delivery<ProductChanged> delivery) {
     Product product = entityManager.find(Product.class, delivery.payload().productId());
     if (product == null) {
       return Outcome.permanent("The product is gone");
     }
-    entityManager.persist(product.toListing());
+    Listing listing = product.toListing();
+    entityManager.persist(listing);
+    partners.announce(listing.getId(), listing.getText());
     return Outcome.delivered();
   }
 }

@@ -1,0 +1,54 @@
+package io.actionoutbox.shop.partners;
+
+import io.actionoutbox.ActionHandler;
+import io.actionoutbox.ActionSink;
+import io.actionoutbox.Handles;
+import io.actionoutbox.JsonbCodec;
+import io.actionoutbox.Outbox;
+import io.actionoutbox.handlers.WebhookHandler;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import jakarta.persistence.EntityManager;
+import java.util.List;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+/** Tells every partner of a listing. */
+@ApplicationScoped
+public class NotifyPartners {
+  @Inject EntityManager entityManager;
+  @Inject Outbox outbox;
+  @Inject ActionSink<PartnerNews> sink;
+
+  /** Each partner has a lane, so one that is down keeps no other waiting. */
+  @Produces
+  static ActionSink<PartnerNews> sink() {
+    return ActionSink.named("shop.partners", JsonbCodec.of(PartnerNews.class))
+        .from("partnerId", PartnerNews::partnerId)
+        .handler("shop.notify-partner", 1)
+        .idempotencyKey(news -> news.partnerId() + "/" + news.listingId())
+        .partitionBy(PartnerNews::partnerId)
+        .build();
+  }
+
+  @Produces
+  @Handles("shop.notify-partner")
+  static ActionHandler<PartnerNews> handler(
+      EntityManager entityManager,
+      @ConfigProperty(name = "shop.partners.hosts") List<String> hosts) {
+    return WebhookHandler.<PartnerNews>to(
+            news -> entityManager.find(Partner.class, news.partnerId()).url())
+        .allowHosts(hosts)
+        .secretFrom(news -> entityManager.find(Partner.class, news.partnerId()).secret())
+        .storedBody()
+        .build();
+  }
+
+  /** Joins the caller's transaction. */
+  public void announce(String listingId, String text) {
+    List<String> partners =
+        entityManager.createQuery("select p.id from Partner p", String.class).getResultList();
+    outbox.enqueueAll(
+        sink, partners.stream().map(id -> new PartnerNews(id, listingId, text)).toList());
+  }
+}
