@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
-import io.actionoutbox.BatchHandler;
 import io.actionoutbox.Delivery;
 import io.actionoutbox.Handles;
 import io.actionoutbox.Outbox;
@@ -15,7 +14,6 @@ import io.actionoutbox.it.harness.Database;
 import io.actionoutbox.it.harness.TestApp;
 import io.actionoutbox.it.harness.Unit;
 import io.actionoutbox.ops.ActionStatus;
-import jakarta.ejb.Stateless;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.enterprise.inject.Produces;
@@ -28,9 +26,9 @@ import jakarta.persistence.Id;
 import jakarta.persistence.PersistenceContext;
 import jakarta.persistence.Table;
 import jakarta.transaction.Transactional;
+import jakarta.transaction.UserTransaction;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jboss.arquillian.container.test.api.Deployment;
@@ -45,7 +43,8 @@ import org.junit.jupiter.api.Test;
 @Tag("matrix")
 class TransactionalIT {
   @Inject Business business;
-  @Inject Bulk bulk;
+  @Inject Outbox outbox;
+  @Inject UserTransaction transaction;
   @Inject OutboxAdmin admin;
   @Inject @Named ActionSink<Note> single;
   @Inject @Named ActionSink<Note> batched;
@@ -54,7 +53,7 @@ class TransactionalIT {
   static WebArchive app() {
     return TestApp.named("transactional")
         .units(Unit.on(Database.POSTGRESQL).entities(Booking.class))
-        .with(Note.class, Business.class)
+        .with(Note.class, Business.class, BookAll.class)
         .setting("outbox.sink.batched.batch-size", "3")
         .war();
   }
@@ -110,32 +109,6 @@ class TransactionalIT {
     }
   }
 
-  @Stateless
-  @Handles("book-all")
-  public static class BookAll implements BatchHandler<Note> {
-    @PersistenceContext EntityManager entityManager;
-
-    @Override
-    public List<Outcome> deliverAll(List<Delivery<Note>> batch) {
-      List<Outcome> outcomes = new ArrayList<>();
-      for (Delivery<Note> delivery : batch) {
-        entityManager.persist(Booking.of(delivery.key() + " of " + batch.size()));
-        outcomes.add(
-            delivery.key().equals("batch-3") ? Outcome.permanent("no") : Outcome.delivered());
-      }
-      return outcomes;
-    }
-  }
-
-  @Stateless
-  public static class Bulk {
-    @Inject Outbox outbox;
-
-    public void enqueue(ActionSink<Note> sink, List<Note> notes) {
-      outbox.enqueueAll(sink, notes);
-    }
-  }
-
   @BeforeEach
   void emptyTheBookings() {
     Database.POSTGRESQL.execute(
@@ -175,10 +148,13 @@ class TransactionalIT {
   }
 
   @Test
-  void anEjbTakesBatchesOfTheConfiguredSize() {
-    bulk.enqueue(
+  void anEjbTakesBatchesOfTheConfiguredSize() throws Exception {
+    transaction.begin();
+    outbox.enqueueAll(
         batched,
         IntStream.rangeClosed(1, 7).mapToObj(i -> new Note("batch-" + i, "lane", "")).toList());
+
+    transaction.commit();
 
     business.awaitStatus("batch-7", ActionStatus.DELIVERED);
     assertThat(bookings())
