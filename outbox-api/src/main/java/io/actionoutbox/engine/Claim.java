@@ -89,11 +89,11 @@ final class Claim {
   /** Reads beyond the known depth to find deeper lanes, but leaves a share for each idle worker. */
   private int runLength(Room room, int lanes) {
     if (isBatch()) {
-      return Math.min(sink.batchSize(), room.actions());
+      return Math.min(room.perLane(), room.actions());
     }
     int workerShare = room.actions() / Math.max(1, Math.min(lanes, room.idleWorkers()));
     int length = Math.max(room.actions() / lanes, Math.min(2 * pace.laneDepth(), workerShare));
-    return Math.max(1, Math.min(pace.runLength(), length));
+    return Math.max(1, Math.min(room.perLane(), length));
   }
 
   private void pick(LaneRow lane, List<ActionRow> head, Room room) {

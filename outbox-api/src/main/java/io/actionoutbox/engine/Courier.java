@@ -52,7 +52,12 @@ final class Courier<T> {
     try {
       return judge.outcomes(actions, observed(call, List.copyOf(deliveries)));
     } catch (Throwable thrown) {
-      return call.timeout() == null ? judge.thrown(actions, thrown) : List.of();
+      if (call.timeout() != null) {
+        return List.of();
+      }
+      return sink.transactional() && !call.hasReturned()
+          ? List.of(judge.uncalled(actions.get(0), thrown))
+          : judge.thrown(actions, thrown);
     }
   }
 
@@ -86,10 +91,10 @@ final class Courier<T> {
                 () -> {
                   outcomes.addAll(handle(call, deliveries));
                   boolean commits =
-                      Judge.delivered(outcomes) == outcomes.size() && call.timeout() == null;
+                      Judge.delivered(outcomes) == deliveries.size() && call.timeout() == null;
                   return call.actions().subList(0, commits ? outcomes.size() : 0);
                 });
-    if (!committed && Judge.delivered(outcomes) == outcomes.size()) {
+    if (!committed && Judge.delivered(outcomes) == deliveries.size()) {
       throw new IllegalStateException(
           "The call outlasted its lease or its timeout, so its transaction was rolled back");
     }

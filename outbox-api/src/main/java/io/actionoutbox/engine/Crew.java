@@ -67,11 +67,11 @@ final class Crew {
     }
     int idle = Math.max(0, workers - moving);
     if (sink.batchSize() > 1) {
-      return new Room(idle * sink.batchSize(), idle, idle, CLAIMED_BYTES - bytes);
+      return new Room(idle * sink.batchSize(), idle, sink.batchSize(), idle, CLAIMED_BYTES - bytes);
     }
     long planned = Math.min(node.settings().batchSize(), (long) workers * pace.runLength());
     int more = (int) Math.max(0, planned - actions);
-    return new Room(more, more, idle, CLAIMED_BYTES - bytes);
+    return new Room(more, more, pace.runLength(), idle, CLAIMED_BYTES - bytes);
   }
 
   synchronized void add(List<Run> claimed, @Nullable Tally tally) {

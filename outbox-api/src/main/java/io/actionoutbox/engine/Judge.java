@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what a handler call did into a verdict on each of its actions, by the sink's policies. */
 final class Judge {
+  private static final Duration WAIT_FOR_THE_STORE = Duration.ofSeconds(5);
+
   private final Node node;
   private final ActionSink<?> sink;
 
@@ -43,8 +45,8 @@ final class Judge {
   List<Verdict> outcomes(List<ActionRow> actions, List<Outcome> outcomes) {
     List<Verdict> verdicts = new ArrayList<>();
     int delivered = delivered(outcomes);
-    if (sink.transactional() && delivered > 0 && delivered < outcomes.size()) {
-      // The failure has rolled these back. They come again without it.
+    if (sink.transactional() && delivered > 0 && delivered < actions.size()) {
+      // A batch commits whole, so these were rolled back. They come again without the rest.
       verdicts.addAll(Collections.nCopies(delivered, new Verdict.Unanswered(delivered)));
     } else {
       do {
@@ -68,6 +70,15 @@ final class Judge {
     }
     Report.halvedBatch(actions.get(0), actions.size(), problem);
     return Collections.nCopies(actions.size(), new Verdict.Unanswered((actions.size() + 1) / 2));
+  }
+
+  /** The handler's transaction did not begin, which is not the action's fault. */
+  Verdict uncalled(ActionRow action, Throwable thrown) {
+    if (node.isStoppingThread()) {
+      return new Verdict.Interrupted();
+    }
+    Report.couldNotBegin(action, thrown);
+    return new Verdict.Snooze(WAIT_FOR_THE_STORE);
   }
 
   Verdict undecodable(ActionRow action, Throwable thrown) {

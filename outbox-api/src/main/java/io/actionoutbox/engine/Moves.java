@@ -76,12 +76,13 @@ final class Moves {
         from, from.lostLeases() + 1, from.strikes() + (soleSuspect ? 1 : 0), from.batchCap());
   }
 
+  /** The earlier due time fences off a transactional call that has not ended yet. */
   private static Progress unrecorded(Progress from, int lostLeases, int strikes, int batchCap) {
     return new Progress(
         State.QUEUED,
         from.position(),
         from.firstPosition(),
-        from.dueAt(),
+        from.dueAt() - 1,
         from.attempts(),
         true,
         lostLeases,

@@ -78,9 +78,12 @@ final class Pass {
     node.reprieve().storeAnswered(startedAt, clock.after());
     int batchSize = node.settings().batchSize();
 
+    // A result whose commit is newer than the pass's snapshot could not be written.
+    Map<Run, Run.Snapshot> early = sink.transactional() ? crew.snapshots() : null;
     Admission.Remainder remainder = Admission.run(ledger, batchSize);
     HeldTriggers held = new HeldTriggers(ledger, node.eventOrder());
-    Map<Run, Settlement.Fate> fates = settle(ledger, held, clock);
+    Map<Run, Settlement.Fate> fates =
+        settle(ledger, held, clock, early != null ? early : crew.snapshots());
     if (node.reprieve().left(clock.after()) == 0) {
       LostLeases.takeBack(ledger, sink, held, batchSize);
     }
@@ -114,8 +117,8 @@ final class Pass {
         ledger.report());
   }
 
-  private Map<Run, Settlement.Fate> settle(Ledger ledger, HeldTriggers held, ClockReading clock) {
-    Map<Run, Run.Snapshot> snapshots = crew.snapshots();
+  private Map<Run, Settlement.Fate> settle(
+      Ledger ledger, HeldTriggers held, ClockReading clock, Map<Run, Run.Snapshot> snapshots) {
     ledger.lanes().load(snapshots.keySet().stream().map(Run::lane).toList());
     Stream<ActionRow> undelivered =
         snapshots.values().stream()

@@ -125,6 +125,13 @@ final class Report {
         problem.thrown());
   }
 
+  static void couldNotBegin(ActionRow action, Throwable failure) {
+    LOG.log(
+        Level.WARNING,
+        "Could not begin a handler's transaction, so no attempt is spent: " + identify(action),
+        failure);
+  }
+
   static void abandonedThread(ActionRow action, int abandoned, int cap) {
     LOG.log(
         Level.ERROR,

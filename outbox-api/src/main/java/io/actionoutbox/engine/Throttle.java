@@ -18,6 +18,9 @@ final class Throttle {
   /** At a high rate, a pass waits for this much of it rather than for one call. */
   private static final long REFILL = Times.of(Duration.ofMillis(25));
 
+  /** The share of the rate that one run takes. If its first call fails, the rest is wasted. */
+  private static final long LONGEST_RUN = Times.of(Duration.ofMillis(10));
+
   private static final long MOST_LATENESS = Times.of(Duration.ofMillis(500));
 
   private final Ledger ledger;
@@ -56,7 +59,9 @@ final class Throttle {
     if (!isRateLimited()) {
       return narrowed;
     }
-    return sink.batchSize() > 1 ? narrowed.inLanes(permits()) : narrowed.atMost(permits());
+    return sink.batchSize() > 1
+        ? narrowed.inLanes(permits())
+        : narrowed.atMost(permits()).inRunsOf((int) Math.max(1, LONGEST_RUN / spacing));
   }
 
   void spend(List<Run> claimed) {

@@ -36,8 +36,8 @@ public interface Store {
    * the actions that it returns as applied, and commits. It takes no sink's lock.
    *
    * <p>It rolls back instead if there are none, if one is marked already, or if one's state,
-   * position, due time, attempts or lost leases are no longer as given. Whoever takes a lease away
-   * changes those.
+   * position, due time, attempts or lost leases are no longer as given. Whoever ends a lease before
+   * its call has ended changes those.
    *
    * @return whether it committed
    */

@@ -165,6 +165,20 @@ abstract class FlowControlTopic extends Topic {
   }
 
   @Test
+  void aFailingHeadDoesNotUseUpTheRateOfTheActionsBehindIt() {
+    Node node = start(sink().rateLimit(400, ofMinutes(1)));
+    node.warmUp();
+    rig.clock.advance(ofMinutes(1));
+    receiver.answer("a0", FAILURE);
+    node.enqueue(numbered("a", 30));
+    node.run();
+    node.enqueue(numbered("b", 30));
+    node.run();
+
+    assertThat(receiver.calls()).hasSize(21);
+  }
+
+  @Test
   void aBatchIsOneCall() {
     Node node = start(sink().batchSize(3).rateLimit(1, ofSeconds(1)));
     node.enqueue("a1", "a2", "a3", "a4", "b1");

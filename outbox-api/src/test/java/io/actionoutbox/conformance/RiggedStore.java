@@ -33,6 +33,7 @@ final class RiggedStore implements Store {
   private final AtomicLong locks = new AtomicLong();
   private final AtomicReference<Runnable> beforeCommit = new AtomicReference<>();
   private final AtomicReference<Runnable> afterApply = new AtomicReference<>();
+  private final AtomicReference<Callable<?>> beforeMark = new AtomicReference<>();
   private final AtomicBoolean losesReply = new AtomicBoolean();
   private volatile boolean away;
   private volatile boolean refusesLocks;
@@ -71,6 +72,11 @@ final class RiggedStore implements Store {
   /** The next locked transaction commits, but its caller is told that it failed. */
   void loseNextReply() {
     losesReply.set(true);
+  }
+
+  /** Runs once, when the next transactional call is to commit and has not marked its actions. */
+  void beforeNextMark(Callable<?> action) {
+    beforeMark.set(action);
   }
 
   /** Runs once, when the next transactional call has committed and its worker does not know yet. */
@@ -138,6 +144,10 @@ final class RiggedStore implements Store {
         store.apply(
             () -> {
               List<ActionRow> actions = effect.call();
+              Optional<Callable<?>> hook = Optional.ofNullable(beforeMark.getAndSet(null));
+              if (hook.isPresent()) {
+                hook.get().call();
+              }
               requireReachable("commit");
               return actions;
             });

@@ -7,6 +7,7 @@ import io.actionoutbox.ActionSink;
 import io.actionoutbox.Deduplicate;
 import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.Outcome;
+import io.actionoutbox.RetryPolicy;
 import io.actionoutbox.ops.SinkStatus.Totals;
 import java.io.IOException;
 import java.util.List;
@@ -177,6 +178,52 @@ abstract class TransactionalTopic extends Topic {
     other.runAfter(Rig.LEASE);
 
     assertThat(written(other)).endsWith("a1", "a2");
+  }
+
+  @Test
+  void aShortReplyCommitsNothingThatItLeavesOut() {
+    Node node = startTransactional(sink().batchSize(3));
+    receiver.replyToBatches(outcomes -> outcomes.subList(0, 1));
+    node.enqueue("a1", "a2", "a3");
+    node.run();
+
+    assertThat(written(node)).containsExactly("a1", "a2", "a3");
+    assertThat(status(node).totals()).isEqualTo(new Totals(3, 0, 3, 0, 0));
+  }
+
+  @Test
+  void aBatchThatWasGivenUpOnItsWayToTheCommitCommitsNothing() {
+    Node node = startTransactional(sink().batchSize(2).timeout(A_WHILE));
+    Gate stuck = receiver.gate().ignoringInterrupts();
+    node.store.beforeNextMark(stuck::pass);
+    node.enqueue("a1", "a2");
+    node.runOnePass();
+    if (!rig.fixture.allowsConcurrentWriters()) {
+      stuck.release(Outcome.delivered());
+    }
+    node.run();
+    node.admin.pause(Job.SINK);
+    rig.elapse(BACKOFF.multipliedBy(2));
+
+    stuck.open();
+    node.admin.retryNow(action(node, "a2").id());
+    node.admin.resume(Job.SINK);
+    node.run();
+    assertThat(written(node)).containsExactly("a1", "a2");
+  }
+
+  @Test
+  void aTransactionThatCannotBeginSpendsNoAttempt() {
+    Node node = startTransactional(sink().retry(RetryPolicy.of(1, BACKOFF, 1, BACKOFF)));
+    node.enqueue("a1");
+    node.runOnePass();
+    node.store.goAway();
+    node.run();
+    node.store.comeBack();
+    rig.elapse(BACKOFF);
+
+    assertThat(written(node)).containsExactly("a1");
+    assertThat(status(node).totals()).isEqualTo(new Totals(1, 0, 1, 0, 0));
   }
 
   @Test

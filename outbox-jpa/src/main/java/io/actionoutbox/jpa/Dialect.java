@@ -81,6 +81,9 @@ abstract class Dialect extends Statements {
     return work.apply(jdbc.first(SinkRows.named(sink), SinkRows::read));
   }
 
+  /** Has the database end this transaction if its node falls silent before the commit. */
+  void limitSilence(Jdbc jdbc, LockLimits limits) {}
+
   /** Whether this failure to get a lock only means that another transaction was first. */
   boolean isContention(SQLException failure) {
     return false;

@@ -14,7 +14,8 @@ record HandlerTransaction(
     Supplier<EntityManager> entityManager,
     TransactionSynchronizationRegistry registry,
     OwnTransactions own,
-    Dialect dialect) {
+    Dialect dialect,
+    LockLimits limits) {
 
   /** As {@link io.actionoutbox.spi.Store#apply}. */
   boolean run(Callable<List<ActionRow>> effect) throws Exception {
@@ -50,8 +51,11 @@ record HandlerTransaction(
         own.provider()
             .inTransaction(
                 handlers,
-                connection ->
-                    new Marks(new Jdbc(connection, "record a delivery"), dialect).set(actions));
+                connection -> {
+                  Jdbc jdbc = new Jdbc(connection, "record a delivery");
+                  dialect.limitSilence(jdbc, limits);
+                  return new Marks(jdbc, dialect).set(actions);
+                });
     if (!marked) {
       throw new Rollback(null);
     }

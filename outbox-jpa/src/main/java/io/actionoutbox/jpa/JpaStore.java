@@ -163,7 +163,7 @@ public final class JpaStore implements Store {
 
   @Override
   public boolean apply(Callable<List<ActionRow>> effect) throws Exception {
-    return new HandlerTransaction(entityManager, registry, own, dialect).run(effect);
+    return new HandlerTransaction(entityManager, registry, own, dialect, limits).run(effect);
   }
 
   /** Repeats a transaction that lost a race for a lock, until it is {@code granted} one. */

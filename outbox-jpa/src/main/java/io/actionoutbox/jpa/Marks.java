@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 /**
  * The mark that a transactional handler's commit leaves on an action: a settling time on a row that
  * is still queued. Passes leave a claimed action's row alone unless they take its lease away, so
- * the mark meets no conflict under any isolation level, however long the handler ran.
+ * the handler's commit meets no conflict under any isolation level, however long the handler ran.
  */
 record Marks(Jdbc jdbc, Dialect dialect) {
 

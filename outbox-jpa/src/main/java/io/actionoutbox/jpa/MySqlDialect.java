@@ -22,7 +22,10 @@ final class MySqlDialect extends Dialect {
 
   private static final int MIGRATION_WAIT_SECONDS = 600;
 
+  private static final int RECORD_CHANGED = 1020;
+
   private final String folder;
+  private volatile boolean snapshotIsolation;
 
   MySqlDialect(String folder) {
     this.folder = folder;
@@ -36,6 +39,11 @@ final class MySqlDialect extends Dialect {
   @Override
   void checkSettings(Jdbc jdbc) {
     super.checkSettings(jdbc);
+    snapshotIsolation =
+        jdbc.list(
+                Sql.of("show session variables like 'innodb_snapshot_isolation'"),
+                row -> row.getString(2))
+            .contains("ON");
     if (jdbc.call(Connection::getTransactionIsolation) == Connection.TRANSACTION_SERIALIZABLE) {
       throw jdbc.failure(
           "at SERIALIZABLE every read takes locks, so business transactions would wait for each other."
@@ -51,10 +59,10 @@ final class MySqlDialect extends Dialect {
         jdbc.list(
                 Sql.of(
                     "select @@session.wait_timeout, @@session.net_write_timeout, @@session.innodb_lock_wait_timeout"),
-                row -> timeouts(row.getLong(1), row.getLong(2), row.getLong(3)))
+                row -> session(row.getLong(1), row.getLong(2), row.getLong(3), true))
             .get(0);
     long silence = seconds(limits.silence());
-    jdbc.execute(timeouts(silence, silence, seconds(limits.patience())));
+    jdbc.execute(session(silence, silence, seconds(limits.patience()), false));
     try (Finally restored = () -> jdbc.execute(restore)) {
       return work.apply(jdbc.first(Sql.of("? for update", SinkRows.named(sink)), SinkRows::read));
     }
@@ -62,7 +70,7 @@ final class MySqlDialect extends Dialect {
 
   @Override
   boolean isContention(SQLException failure) {
-    return "40001".equals(failure.getSQLState());
+    return "40001".equals(failure.getSQLState()) || failure.getErrorCode() == RECORD_CHANGED;
   }
 
   @Override
@@ -159,12 +167,17 @@ final class MySqlDialect extends Dialect {
         donor);
   }
 
-  private static Sql timeouts(long idle, long write, long lock) {
-    return Sql.of(
-        "set session wait_timeout = ?, net_write_timeout = ?, innodb_lock_wait_timeout = ?",
-        idle,
-        write,
-        lock);
+  /** Under snapshot isolation, the default since MariaDB 11.6, a wait for the lock would fail. */
+  private Sql session(long idle, long write, long lock, boolean isolated) {
+    Sql timeouts =
+        Sql.of(
+            "set session wait_timeout = ?, net_write_timeout = ?, innodb_lock_wait_timeout = ?",
+            idle,
+            write,
+            lock);
+    return snapshotIsolation
+        ? Sql.of("?, innodb_snapshot_isolation = ?", timeouts, isolated ? 1 : 0)
+        : timeouts;
   }
 
   private static long seconds(Duration duration) {

@@ -69,6 +69,14 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
+  void limitSilence(Jdbc jdbc, LockLimits limits) {
+    jdbc.execute(
+        Sql.of(
+            "select set_config('idle_in_transaction_session_timeout', ?, true)",
+            Long.toString(limits.silence().toMillis())));
+  }
+
+  @Override
   boolean isContention(SQLException failure) {
     return "40001".equals(failure.getSQLState());
   }

@@ -133,6 +133,23 @@ class HandlerTransactionTest extends DatabaseTest {
   }
 
   @ParameterizedTest
+  @MethodSource(REMOTE_STACKS)
+  void aPassFindsAMarkThatIsNewerThanItsSnapshot(Stack stack) {
+    claimOne(stack);
+
+    Map<Long, Boolean> seen =
+        store.locked(
+            SINK,
+            sink -> {
+              sink.actions(List.of(claimed.id()));
+              inBackground(() -> Checked.get(() -> openAccount(1, () -> {}))).join();
+              return sink.applied(List.of(claimed.id()));
+            });
+
+    assertThat(seen).containsEntry(claimed.id(), true);
+  }
+
+  @ParameterizedTest
   @MethodSource(CONCURRENT_STACKS)
   void aPassDoesNotWaitForACallThatIsAboutToCommit(Stack stack) throws Exception {
     claimOne(stack);

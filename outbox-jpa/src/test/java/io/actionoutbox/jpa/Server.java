@@ -82,7 +82,8 @@ enum Server {
 
   private String sessionOptions() {
     return switch (this) {
-      case MARIADB -> "forceConnectionTimeZoneToSession=false&sessionVariables=time_zone='-09:30'";
+      case MARIADB ->
+          "forceConnectionTimeZoneToSession=false&sessionVariables=innodb_snapshot_isolation=1,time_zone='-09:30'";
       case MYSQL -> "sessionVariables=time_zone='-09:30'";
       default -> "ApplicationName=outbox-test";
     };
