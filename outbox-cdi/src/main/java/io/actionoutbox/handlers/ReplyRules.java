@@ -3,8 +3,10 @@ package io.actionoutbox.handlers;
 import static java.util.stream.Collectors.joining;
 
 import io.actionoutbox.Outcome;
+import io.actionoutbox.RetryPolicy;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,9 +25,10 @@ record ReplyRules(
   }
 
   private static final int GONE = 410;
+  private static final int ATTEMPTS_ON_TRUST = 5;
   private static final int CAUSES_SHOWN = 5;
 
-  Outcome judge(Origin origin, HttpSender.Reply reply, Supplier<Redactor> redactor) {
+  Outcome judge(Origin origin, HttpSender.Reply reply, int attempt, Supplier<Redactor> redactor) {
     Meaning meaning = statuses.getOrDefault(reply.status(), usualMeaning(reply.status()));
     if (meaning == Meaning.DELIVERED) {
       return Outcome.delivered();
@@ -41,8 +44,17 @@ record ReplyRules(
       return Outcome.permanent(detail);
     }
     return RetryAfter.in(reply.headers(), Instant.now(), retryAfterCap)
-        .map(wait -> Outcome.retryAfter(wait, detail))
+        .map(wait -> Outcome.retryAfter(atLeastTheBackoff(wait, attempt), detail))
         .orElseGet(() -> Outcome.retryable(detail));
+  }
+
+  /** A receiver that is down and always asks for a second would otherwise use up every attempt. */
+  private Duration atLeastTheBackoff(Duration asked, int attempt) {
+    if (attempt <= ATTEMPTS_ON_TRUST) {
+      return asked;
+    }
+    Duration backoff = RetryPolicy.defaults().backoffAfter(attempt - ATTEMPTS_ON_TRUST);
+    return Collections.max(List.of(asked, Collections.min(List.of(backoff, retryAfterCap))));
   }
 
   /** The error is not passed on, since its message can quote what the receiver sent. */

@@ -79,7 +79,7 @@ public final class WebhookHandler<T> implements ActionHandler<T> {
     }
     Origin origin = signed.endpoint.origin();
     try {
-      return rules.judge(origin, sender.send(signed.request), signed::redactor);
+      return rules.judge(origin, sender.send(signed.request), delivery.attempt(), signed::redactor);
     } catch (ExecutionException e) {
       return rules.judge(origin, requireNonNull(e.getCause()), signed.redactor());
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.actionoutbox.Outcome;
+import io.actionoutbox.RetryPolicy;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,6 +94,21 @@ class WebhookReplyTest {
         .isEqualTo(Outcome.retryAfter(Duration.ofMinutes(2), detail));
     assertThat(receiver.handler().maxRetryAfter(Duration.ofMinutes(1)).build().deliver(Call.ANY))
         .isEqualTo(Outcome.retryAfter(Duration.ofMinutes(1), detail));
+  }
+
+  @Test
+  void aReceiverThatAlwaysAsksForASecondStillHasHoursToRecover() throws Exception {
+    receiver.answers(503, "", "Retry-After", "1");
+    WebhookHandler<String> handler = receiver.handler().build();
+    List<Duration> waits = new ArrayList<>();
+    for (int attempt = 1; attempt < RetryPolicy.defaults().maxAttempts(); attempt++) {
+      waits.add(
+          ((Outcome.RetryAfter) handler.deliver(new Call("sink", "key", "{}", attempt))).delay());
+    }
+
+    assertThat(waits.subList(0, 5)).containsOnly(Duration.ofSeconds(1));
+    assertThat(waits.stream().reduce(Duration.ZERO, Duration::plus))
+        .isGreaterThan(Duration.ofHours(6));
   }
 
   @Test
