@@ -84,6 +84,11 @@ abstract class Dialect extends Statements {
   /** Has the database end this transaction if its node falls silent before the commit. */
   void limitSilence(Jdbc jdbc, LockLimits limits) {}
 
+  /** Whether a transaction that has done nothing yet is known not to be XA. It may fail instead. */
+  boolean isLocal(Jdbc jdbc) {
+    return false;
+  }
+
   /** Whether this failure to get a lock only means that another transaction was first. */
   boolean isContention(SQLException failure) {
     return false;

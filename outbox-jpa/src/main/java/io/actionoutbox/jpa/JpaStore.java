@@ -31,6 +31,7 @@ public final class JpaStore implements Store {
   private final OwnTransactions own;
   private final Dialect dialect;
   private final LockLimits limits;
+  private final EarlyCommit commit;
 
   private JpaStore(
       Supplier<EntityManager> entityManager,
@@ -43,6 +44,7 @@ public final class JpaStore implements Store {
     this.own = own;
     this.dialect = dialect;
     this.limits = limits;
+    this.commit = EarlyCommit.of(registry, own, dialect);
   }
 
   /**
@@ -143,7 +145,7 @@ public final class JpaStore implements Store {
                       found.orElseThrow(
                           () ->
                               jdbc.failure("it has no row in outbox_sink. A restart creates one."));
-                  return apply(work, new SqlLockedSink(jdbc, dialect, row));
+                  return commit.after(jdbc, apply(work, new SqlLockedSink(jdbc, dialect, row)));
                 });
     return passingThrough(
         () -> outlastingContention(granted, () -> own.run("work on sink " + sink, pass)));
@@ -157,7 +159,7 @@ public final class JpaStore implements Store {
                 "read its tables",
                 jdbc -> {
                   dialect.beginRead(jdbc);
-                  return apply(work, new SqlStoreReader(jdbc, dialect));
+                  return commit.after(jdbc, apply(work, new SqlStoreReader(jdbc, dialect)));
                 }));
   }
 

@@ -68,6 +68,16 @@ final class MySqlDialect extends Dialect {
     }
   }
 
+  /** Only XA has begun a transaction this early. MySQL tells of that only by a refusal. */
+  @Override
+  boolean isLocal(Jdbc jdbc) {
+    if (folder.equals("mariadb")) {
+      return jdbc.number(Sql.of("select @@in_transaction")) == 0;
+    }
+    jdbc.execute(Sql.of("set transaction read write"));
+    return true;
+  }
+
   @Override
   boolean isContention(SQLException failure) {
     return "40001".equals(failure.getSQLState()) || failure.getErrorCode() == RECORD_CHANGED;

@@ -1,0 +1,33 @@
+package io.actionoutbox.jpa;
+
+import io.actionoutbox.OutboxUnavailableException;
+import jakarta.transaction.Status;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+
+/**
+ * Commits a transaction of the store's own in SQL, which leaves JTA an empty one. The limits on a
+ * silent connection and on a frozen lock holder must be lifted before JTA takes the connection
+ * back, so they would not cover a commit that was left to it.
+ */
+record EarlyCommit(TransactionSynchronizationRegistry registry, boolean possible) {
+  private static final Sql COMMIT = Sql.of("commit work");
+
+  /** An XA transaction is for its manager alone to end. */
+  static EarlyCommit of(
+      TransactionSynchronizationRegistry registry, OwnTransactions own, Dialect dialect) {
+    try {
+      return new EarlyCommit(registry, own.run(JpaStore.OPENING, dialect::isLocal));
+    } catch (OutboxUnavailableException refused) {
+      return new EarlyCommit(registry, false);
+    }
+  }
+
+  /** Returns the result of the work that it commits. */
+  <R> R after(Jdbc jdbc, R result) {
+    // A transaction that has timed out may have been rolled back in part.
+    if (possible && registry.getTransactionStatus() == Status.STATUS_ACTIVE) {
+      jdbc.execute(COMMIT);
+    }
+    return result;
+  }
+}

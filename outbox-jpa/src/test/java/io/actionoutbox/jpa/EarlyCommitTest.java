@@ -1,0 +1,79 @@
+package io.actionoutbox.jpa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.actionoutbox.spi.LockedSink;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** MySQL's limit on a frozen lock holder belongs to the session, and must last until the commit. */
+class EarlyCommitTest extends DatabaseTest {
+
+  @ParameterizedTest
+  @MethodSource(REMOTE_STACKS)
+  void aPassCommitsBeforeItLiftsTheLimit(Stack stack) {
+    assertThat(lanesBeforeJtaCommits(unit(stack)))
+        .isEqualTo(stack.server().isMySqlFamily() ? 1 : 0);
+  }
+
+  @ParameterizedTest
+  @MethodSource(REMOTE_STACKS)
+  void anXaTransactionIsLeftToItsManager(Stack stack) {
+    assertThat(lanesBeforeJtaCommits(unit(stack).xa())).isZero();
+    assertThat(database.count("outbox_lane")).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource(REMOTE_STACKS)
+  void aPassThatIsMarkedForRollbackCommitsNothing(Stack stack) {
+    JpaStore store = start(unit(stack));
+
+    assertThatThrownBy(
+            () ->
+                store.locked(
+                    SINK,
+                    sink -> {
+                      addLane(sink);
+                      Jta.REGISTRY.setRollbackOnly();
+                      return true;
+                    }))
+        .isInstanceOf(RuntimeException.class);
+
+    assertThat(database.count("outbox_lane")).isZero();
+  }
+
+  private long lanesBeforeJtaCommits(Unit unit) {
+    start(unit);
+    AtomicLong lanes = new AtomicLong();
+    Transactions watched =
+        new Transactions() {
+          @Override
+          public <R> R inNew(Supplier<R> work) {
+            return Jta.TRANSACTIONS.inNew(
+                () -> {
+                  R result = work.get();
+                  lanes.set(database.count("outbox_lane"));
+                  return result;
+                });
+          }
+        };
+    JpaStore.open(
+            application::entityManager,
+            Jta.REGISTRY,
+            watched,
+            SchemaMode.VALIDATE,
+            Duration.ofMinutes(1))
+        .locked(SINK, EarlyCommitTest::addLane);
+    return lanes.get();
+  }
+
+  private static boolean addLane(LockedSink sink) {
+    sink.insertLanes(List.of(Actions.lane("a", 1)));
+    return true;
+  }
+}
