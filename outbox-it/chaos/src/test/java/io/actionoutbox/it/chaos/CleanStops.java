@@ -15,10 +15,15 @@ final class CleanStops {
     episode.victim.deploy();
   }
 
+  /** A request that meets an undeploy leaves the application in a thread local of WildFly's. */
   static void redeployAgainAndAgain(Cluster cluster, Episode episode) throws Exception {
     for (int round = 0; round < cluster.size.redeploys; round++) {
-      episode.victim.undeploy();
-      episode.victim.deploy();
+      cluster.producers.exclusively(
+          episode.victim,
+          () -> {
+            episode.victim.undeploy();
+            episode.victim.deploy();
+          });
       cluster.awaitDelivering(episode.victim);
     }
   }

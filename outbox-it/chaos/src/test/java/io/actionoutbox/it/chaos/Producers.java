@@ -16,6 +16,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Keeps every node busy with business transactions, and logs what it saw of each. */
 final class Producers {
@@ -32,6 +34,7 @@ final class Producers {
   private final Queue<Transaction> log = new ConcurrentLinkedQueue<>();
   private final List<Future<?>> running = new ArrayList<>();
   private final Map<String, Integer> committed = new ConcurrentHashMap<>();
+  private final Map<Node, Lock> gates = new ConcurrentHashMap<>();
   private final Receiver receiver;
   private volatile boolean stopped;
 
@@ -46,17 +49,28 @@ final class Producers {
           Background.start(
               () -> {
                 while (!stopped) {
-                  boolean answered = send(node, workload.transaction(), Workload.random(20) > 0);
-                  if (answered) {
-                    floodTheLimitedSinks(node);
-                  }
+                  exclusively(node, () -> produce(node));
                   Time.letPass(pause);
                 }
               }));
     }
   }
 
-  private void floodTheLimitedSinks(Node node) throws InterruptedException {
+  /** The node's producer has no request open while the task runs. */
+  void exclusively(Node node, Background.Task task) throws Exception {
+    Lock gate = gates.computeIfAbsent(node, any -> new ReentrantLock(true));
+    gate.lock();
+    try {
+      task.run();
+    } finally {
+      gate.unlock();
+    }
+  }
+
+  private void produce(Node node) throws InterruptedException {
+    if (!send(node, workload.transaction(), Workload.random(20) > 0)) {
+      return;
+    }
     for (String sink : List.of(Sinks.CAPPED, Sinks.METERED)) {
       if (committed.getOrDefault(sink, 0) - receiver.delivered(sink) < FLOODED) {
         send(node, workload.flood(sink), true);

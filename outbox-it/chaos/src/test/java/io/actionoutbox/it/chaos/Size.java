@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** How much a run does, and how strict it is about time. {@code -Dchaos.size} picks one. */
 enum Size {
-  FULL(6, 300, 50_000, 20, 0, 500),
+  FULL(6, 200, 50_000, 20, 0, 500),
   /** For a shared machine of unknown speed, which must not fail a build by being slow. */
   CI(9, 500, 0, 6, 60, 2500);
 
