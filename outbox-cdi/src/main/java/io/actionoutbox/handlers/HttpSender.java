@@ -3,6 +3,7 @@ package io.actionoutbox.handlers;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.io.IOException;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.net.http.HttpClient;
@@ -77,6 +78,10 @@ final class HttpSender {
               (response, failure) -> {
                 if (failure != null) {
                   head.completeExceptionally(failure);
+                } else if (!head.isDone()) {
+                  // A proxy's 407 to CONNECT ends the exchange without a call of the body handler.
+                  head.completeExceptionally(
+                      new IOException("Tunnel failed, got: " + response.statusCode()));
                 }
               });
       ResponseInfo info = head.get(deadline - System.nanoTime(), NANOSECONDS);

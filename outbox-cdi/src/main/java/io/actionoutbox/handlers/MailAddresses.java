@@ -14,6 +14,9 @@ final class MailAddresses {
   /** The JDK would map these to other letters, and so to somebody else's domain. */
   private static final Pattern AMBIGUOUS_IN_A_DOMAIN = Pattern.compile("[ßẞς\\u200c\\u200d]");
 
+  /** Jakarta Mail drops it without a word. */
+  private static final Pattern ADDRESS_AFTER_BRACKET = Pattern.compile(">[^<>]*@[^<>]*$");
+
   private final boolean utf8Allowed;
 
   MailAddresses(boolean utf8Allowed) {
@@ -30,14 +33,18 @@ final class MailAddresses {
       check(text.length() <= LONGEST, "It is too long");
       check(Texts.oneLine(text).equals(text), "It has a line break or control character");
       InternetAddress[] found = InternetAddress.parse(text, true);
-      check(found.length == 1 && !found[0].isGroup(), "It must be exactly one address");
+      check(
+          found.length == 1 && !found[0].isGroup() && !ADDRESS_AFTER_BRACKET.matcher(text).find(),
+          "It must be exactly one address");
       String name = party.name() == null ? found[0].getPersonal() : party.name();
       String shown = name == null ? "" : Texts.oneLine(name);
       InternetAddress address =
           new InternetAddress(
               forTheWire(found[0].getAddress()), shown.isEmpty() ? null : shown, "UTF-8");
       address.validate();
-      return address;
+      return EncodedWords.areNeededFor(shown)
+          ? new InternetAddress(EncodedWords.of(shown) + " <" + address.getAddress() + ">")
+          : address;
     } catch (AddressException | UnsupportedEncodingException | IllegalArgumentException e) {
       throw new Unsendable("'" + Texts.excerpt(text) + "' is no mail address: " + e.getMessage());
     }

@@ -155,7 +155,10 @@ public final class MailHandler<T> implements ActionHandler<T> {
       return this;
     }
 
-    /** Limits each read and write. By default the session's limits, or else 30 seconds. */
+    /**
+     * Limits each read and write. By default the session's limits, or else 4 minutes for a read and
+     * 30 seconds for a write. A server that takes longer to accept a mail is sent it again.
+     */
     public Builder<T> timeout(Duration limit) {
       timeout = Limits.checked("The timeout", limit);
       return this;

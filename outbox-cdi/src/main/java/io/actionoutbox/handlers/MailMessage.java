@@ -1,8 +1,6 @@
 package io.actionoutbox.handlers;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import jakarta.activation.DataHandler;
 import jakarta.mail.MessagingException;
@@ -19,7 +17,6 @@ import jakarta.mail.internet.ParameterList;
 import jakarta.mail.internet.ParseException;
 import jakarta.mail.util.ByteArrayDataSource;
 import java.io.UnsupportedEncodingException;
-import java.util.Base64;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +29,6 @@ final class MailMessage extends MimeMessage {
   private static final Pattern OWN_HEADERS =
       Pattern.compile("(?i)from|to|cc|bcc|reply-to|subject|message-id|mime-version|content-t.*");
 
-  /**
-   * Jakarta Mail leaves ASCII as it is, even if a reader would decode it or it cannot be folded.
-   */
-  private static final Pattern UNSAFE_UNENCODED = Pattern.compile("=\\?|(?<!\\S)\\S{900}");
-
-  /** At four bytes each, these fit one encoded word. */
-  private static final Pattern WORDFUL = Pattern.compile(".{1,10}");
-
   private final String messageId;
   private final Set<InternetAddress> recipients = new LinkedHashSet<>();
 
@@ -51,12 +40,17 @@ final class MailMessage extends MimeMessage {
     messageId = "<" + id + from.getAddress().substring(from.getAddress().lastIndexOf('@')) + ">";
     setFrom(from);
     address(mail, addresses);
-    entitle(Texts.oneLine(mail.subject));
+    String subject = Texts.oneLine(mail.subject);
+    setSubject(EncodedWords.areNeededFor(subject) ? EncodedWords.of(subject) : subject, CHARSET);
     for (Map.Entry<String, String> header : mail.headers) {
       addOwnHeader(header.getKey(), header.getValue());
     }
     fill(mail);
-    saveChanges();
+    try {
+      saveChanges();
+    } catch (ParseException e) {
+      throw new Unsendable("An attachment is not of its content type: " + e.getMessage());
+    }
   }
 
   /** Everyone who is to get it, once each. */
@@ -79,20 +73,6 @@ final class MailMessage extends MimeMessage {
     recipients.addAll(List.of(cc));
     recipients.addAll(List.of(addresses.parse(mail.bcc)));
     Unsendable.unless(!recipients.isEmpty(), "The mail has no recipient");
-  }
-
-  private void entitle(String subject) throws MessagingException {
-    if (!UNSAFE_UNENCODED.matcher(subject).find()) {
-      setSubject(subject, CHARSET);
-      return;
-    }
-    setHeader(
-        "Subject",
-        WORDFUL
-            .matcher(subject)
-            .results()
-            .map(part -> Base64.getEncoder().encodeToString(part.group().getBytes(UTF_8)))
-            .collect(joining("?=\r\n =?UTF-8?B?", "=?UTF-8?B?", "?=")));
   }
 
   private void addOwnHeader(String name, String value)
@@ -136,6 +116,10 @@ final class MailMessage extends MimeMessage {
   /** Sets the headers itself, since {@code setFileName} would use the platform's charset. */
   private static MimeBodyPart partOf(Mail.Attachment attachment) throws MessagingException {
     String type = Texts.oneLine(attachment.contentType());
+    // A header goes out raw, and with some settings as only the low byte of each character.
+    Unsendable.unless(
+        type.matches("\\p{ASCII}*"),
+        "'" + Texts.excerpt(type) + "' is no content type: it has letters beyond ASCII");
     try {
       type = new ContentType(type).toString();
     } catch (ParseException e) {

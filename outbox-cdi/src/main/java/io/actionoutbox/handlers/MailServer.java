@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class MailServer {
   private static final System.Logger LOG = System.getLogger(MailHandler.class.getName());
 
+  /**
+   * A server may scan a message for minutes before it answers. Giving up sooner would send the mail
+   * again with each attempt (RFC 5321, 4.5.3.2.6). This much fits a sink's default timeout.
+   */
+  private static final Duration READ_LIMIT = Duration.ofMinutes(4);
+
   private final Session shared;
   private final Session session;
   private final String protocol;
@@ -38,12 +44,16 @@ final class MailServer {
         .forEach(n -> settings.put(n, shared.getProperty(n)));
     settings.putAll(shared.getProperties()); // Values such as a socket factory are no strings.
     limit(settings, "connectiontimeout", connectTimeout, Limits.CONNECT);
-    limit(settings, "timeout", timeout, Limits.REPLY);
+    limit(settings, "timeout", timeout, READ_LIMIT);
     limit(settings, "writetimeout", timeout, Limits.REPLY);
     // A failure must mean that nobody has the mail, or a retry would repeat it.
     settings.put(key("sendpartial"), "false");
     settings.put(key("reportsuccess"), "false");
     settings.put(key("quitwait"), "false");
+    if (isOn(settings, "starttls.enable") && isOn(settings, "auth")) {
+      // Or the password would go in the clear to whoever leaves STARTTLS out of the greeting.
+      settings.putIfAbsent(key("starttls.required"), "true");
+    }
     if (System.getProperty("socksProxyHost") == null) {
       // Only a channel heeds the interrupt that ends a late attempt. It knows no SOCKS.
       settings.putIfAbsent(key("usesocketchannels"), "true");
@@ -90,6 +100,10 @@ final class MailServer {
     } else {
       settings.put(key(name), Long.toString(asked.toMillis()));
     }
+  }
+
+  private boolean isOn(Properties settings, String name) {
+    return Boolean.parseBoolean(String.valueOf(settings.get(key(name))));
   }
 
   private String key(String name) {

@@ -81,16 +81,18 @@ class MailContentTest {
     assertThat(mail.getHeader("X-Note")).containsExactly("Hi Bcc: eve@example.org");
   }
 
-  static Stream<String> awkwardSubjects() {
+  static Stream<String> awkwardLines() {
     return Stream.of("=?UTF-8?Q?a=0D=0Ab?= stays text 🫖🫖🫖🫖🫖🫖", "x".repeat(2000));
   }
 
   @ParameterizedTest
-  @MethodSource("awkwardSubjects")
-  void aSubjectIsReadAsItWasWrittenFromLinesThatSmtpAllows(String subject) throws Exception {
-    MimeMessage mail = arrived(Mail.to(ADA).subject(subject));
+  @MethodSource("awkwardLines")
+  void subjectsAndNamesAreReadAsWrittenFromLinesThatSmtpAllows(String text) throws Exception {
+    MimeMessage mail = arrived(Mail.to(ADA, text).subject(text));
 
-    assertThat(mail.getSubject()).isEqualTo(subject);
+    assertThat(mail.getSubject()).isEqualTo(text);
+    assertThat(((InternetAddress) mail.getAllRecipients()[0]).getPersonal()).isEqualTo(text);
+    assertThat(mail.getHeader("To", null).lines()).allMatch(line -> line.length() < 900);
     assertThat(mail.getHeader("Subject", null).lines()).allMatch(line -> line.length() < 900);
   }
 
@@ -100,6 +102,7 @@ class MailContentTest {
         "",
         "nobody",
         "a@example.org, b@example.org",
+        "Ada <a@example.org> b@example.org",
         "team: a@example.org;",
         "a@example.org\r\nRCPT TO:<eve@example.org>",
         "\"a\r\n b\"@example.org",
@@ -122,6 +125,10 @@ class MailContentTest {
     assertThat(permanent(send(Mail.to(ADA).header("bcc", ADA), Call.ANY))).contains("itself");
     assertThat(permanent(send(Mail.to(ADA).attach("a", "a\r\nB: c", new byte[1]), Call.ANY)))
         .contains("no content type");
+    Mail raw = Mail.to(ADA).attach("a", "text/csv; a=\"\u560d\u560aB: c\"", new byte[1]);
+    assertThat(permanent(send(raw, Call.ANY))).contains("beyond ASCII");
+    assertThat(permanent(send(Mail.to(ADA).attach("a", "multipart/mixed", new byte[1]), Call.ANY)))
+        .contains("not of its content type");
     assertThat(mailbox.received()).isEmpty();
   }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.actionoutbox.Outcome;
-import jakarta.mail.Authenticator;
 import jakarta.mail.PasswordAuthentication;
 import jakarta.mail.Session;
 import jakarta.mail.URLName;
@@ -70,7 +69,7 @@ class MailSessionTest {
     Properties settings = Mailbox.settings(protocol, 1);
     assertThat(new MailServer(Session.getInstance(settings), null, null).session().getProperties())
         .containsEntry(prefix + "connectiontimeout", "10000")
-        .containsEntry(prefix + "timeout", "30000")
+        .containsEntry(prefix + "timeout", "240000")
         .containsEntry(prefix + "writetimeout", "30000");
 
     settings.put(prefix + "timeout", "5");
@@ -144,13 +143,6 @@ class MailSessionTest {
 
   private static Session withLogin(Properties settings, String protocol, String password) {
     settings.put("mail." + protocol + ".auth", "true");
-    return Session.getInstance(
-        settings,
-        new Authenticator() {
-          @Override
-          protected PasswordAuthentication getPasswordAuthentication() {
-            return new PasswordAuthentication(Mailbox.USER, password);
-          }
-        });
+    return Mailbox.sessionWithLogin(settings, password);
   }
 }

@@ -2,6 +2,9 @@ package io.actionoutbox.handlers;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import jakarta.mail.Authenticator;
+import jakarta.mail.PasswordAuthentication;
+import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
 import java.util.List;
 import java.util.Properties;
@@ -29,6 +32,17 @@ final class Mailbox implements AutoCloseable {
     settings.put("mail.smtps.ssl.trust", "127.0.0.1");
     settings.put("mail.smtps.ssl.checkserveridentity", "false");
     return settings;
+  }
+
+  static Session sessionWithLogin(Properties settings, String password) {
+    return Session.getInstance(
+        settings,
+        new Authenticator() {
+          @Override
+          protected PasswordAuthentication getPasswordAuthentication() {
+            return new PasswordAuthentication(USER, password);
+          }
+        });
   }
 
   Properties settings(String protocol) {

@@ -19,8 +19,13 @@ final class ScriptedSmtp implements Wire.Script {
 
   @Override
   public void play(Wire.Peer client) throws IOException {
-    List<String> recipients = new ArrayList<>();
     client.say("220 ready\r\n");
+    converse(client);
+  }
+
+  /** What follows the greeting. */
+  void converse(Wire.Peer client) throws IOException {
+    List<String> recipients = new ArrayList<>();
     for (String line = client.in().readLine(); line != null; line = client.in().readLine()) {
       String command = line;
       if (command.equals("DATA") && !replies.containsKey(command)) {

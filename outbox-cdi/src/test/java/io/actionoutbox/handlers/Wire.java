@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import javax.net.ssl.SSLContext;
 
 /** A server on loopback that follows a script, for what no real one does on demand. */
 final class Wire implements AutoCloseable {
@@ -22,6 +23,16 @@ final class Wire implements AutoCloseable {
   }
 
   record Peer(Socket socket, BufferedReader in) {
+    static Peer on(Socket socket) throws IOException {
+      return new Peer(
+          socket, new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)));
+    }
+
+    /** Goes on as the server's side of TLS. */
+    Peer secured(SSLContext tls) throws IOException {
+      return on(tls.getSocketFactory().createSocket(socket, null, true));
+    }
+
     void say(String text) throws IOException {
       socket.getOutputStream().write(text.getBytes(UTF_8));
     }
@@ -76,9 +87,7 @@ final class Wire implements AutoCloseable {
 
   private void serve(Socket socket, Script script) {
     try (socket) {
-      script.play(
-          new Peer(
-              socket, new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8))));
+      script.play(Peer.on(socket));
       ended.complete(null);
     } catch (IOException | InterruptedException hungUp) {
       ended.complete(null);
