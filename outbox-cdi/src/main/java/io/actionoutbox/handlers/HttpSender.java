@@ -17,9 +17,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +27,6 @@ final class HttpSender {
   /** The status decides, so a slow body is not worth holding the lane for. */
   private static final long BODY_WAIT = SECONDS.toNanos(1);
 
-  private static final int IDLE_THREAD_SECONDS = 2;
   private static final String NO_CONTENT_WITH_A_LENGTH =
       ": unexpected content length header with 204 response";
 
@@ -50,7 +46,7 @@ final class HttpSender {
         settings
             .version(HttpClient.Version.HTTP_1_1)
             .followRedirects(HttpClient.Redirect.NEVER)
-            .executor(shortLivedThreads());
+            .executor(PassingThreads.pool("action-outbox-webhook"));
     this.timeout = timeout;
   }
 
@@ -111,19 +107,5 @@ final class HttpSender {
       client = new WeakReference<>(current);
     }
     return current;
-  }
-
-  private static Executor shortLivedThreads() {
-    return new ThreadPoolExecutor(
-        0,
-        Integer.MAX_VALUE,
-        IDLE_THREAD_SECONDS,
-        SECONDS,
-        new SynchronousQueue<>(),
-        task -> {
-          Thread thread = new Thread(null, task, "action-outbox-webhook", 0, false);
-          thread.setDaemon(true);
-          return thread;
-        });
   }
 }

@@ -46,6 +46,8 @@ final class MailServer {
     limit(settings, "connectiontimeout", connectTimeout, Limits.CONNECT);
     limit(settings, "timeout", timeout, READ_LIMIT);
     limit(settings, "writetimeout", timeout, Limits.REPLY);
+    // Its own timer is a thread for each mail, which an interrupted TLS handshake leaves behind.
+    settings.putIfAbsent(key("executor.writetimeout"), PassingThreads.timer("action-outbox-mail"));
     // A failure must mean that nobody has the mail, or a retry would repeat it.
     settings.put(key("sendpartial"), "false");
     settings.put(key("reportsuccess"), "false");

@@ -2,9 +2,13 @@ package io.actionoutbox.handlers;
 
 import static io.actionoutbox.handlers.Call.retryable;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.Outcome;
+import java.time.Duration;
 import java.util.Properties;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -56,6 +60,29 @@ class MailTlsTest {
 
       settings.put("mail.smtp.starttls.required", "false");
       assertThat(retryable(send(settings))).contains("535 this was in the clear");
+    }
+  }
+
+  @Test
+  void anInterruptedHandshakeLeavesNoThreadBehind() throws Exception {
+    CountDownLatch greeted = new CountDownLatch(1);
+    Wire.Script stalling =
+        client -> {
+          client.socket().getInputStream().skipNBytes(1);
+          greeted.countDown();
+          client.listenUntilHangUp();
+        };
+    try (Wire wire = new Wire(stalling)) {
+      FutureTask<Outcome> call =
+          new FutureTask<>(() -> send(Mailbox.settings("smtps", wire.port())));
+      ThreadGroup started = new ThreadGroup("the call and what it starts");
+      Thread worker = new Thread(started, call);
+      worker.start();
+      greeted.await();
+      worker.interrupt();
+
+      assertThat(call.get()).isInstanceOf(Outcome.Retryable.class);
+      await().atMost(Duration.ofSeconds(60)).until(() -> started.activeCount() == 0);
     }
   }
 
