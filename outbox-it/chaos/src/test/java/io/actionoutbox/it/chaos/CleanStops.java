@@ -8,7 +8,9 @@ import java.util.concurrent.Future;
 
 /** An application stops in good order, in mid-delivery. */
 final class CleanStops {
-  private CleanStops() {}
+  private static final int SAMPLED_EVERY = 5;
+
+ private CleanStops() {}
 
   static void redeploy(Cluster cluster, Episode episode) throws Exception {
     stop(cluster, episode, episode.victim, episode.victim::undeploy);
@@ -17,7 +19,7 @@ final class CleanStops {
 
   /** A request that meets an undeploy leaves the application in a thread local of WildFly's. */
   static void redeployAgainAndAgain(Cluster cluster, Episode episode) throws Exception {
-    for (int round = 0; round < cluster.size.redeploys; round++) {
+    for (int round = 1; round <= cluster.size.redeploys; round++) {
       cluster.producers.exclusively(
           episode.victim,
           () -> {
@@ -25,6 +27,9 @@ final class CleanStops {
             episode.victim.deploy();
           });
       cluster.awaitDelivering(episode.victim);
+      if (round % SAMPLED_EVERY == 0) {
+        episode.samples.add(round + " redeploys: " + Vitals.of(cluster, episode.victim));
+      }
     }
   }
 

@@ -20,7 +20,8 @@ final class Episode {
   final List<Duration> recoveries = new ArrayList<>();
   final List<Change> changes = new ArrayList<>();
   final Map<Node, Logged> logged = new HashMap<>();
-  long thawedAt = History.NEVER;
+  final List<String> samples = new ArrayList<>();
+ long thawedAt = History.NEVER;
   long to;
 
   /**

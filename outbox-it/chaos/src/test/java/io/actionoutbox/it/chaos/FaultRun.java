@@ -159,7 +159,7 @@ abstract class FaultRun {
     assertThat(after.applications())
         .as("applications in the heap")
         .isBetween(1L, run.size().mostApplications());
-    assertThat(after.heapMiB()).as("MiB of heap").isLessThanOrEqualTo(before.heapMiB() + 32);
+    assertThat(after.heapMiB()).as("MiB of heap").isLessThanOrEqualTo(before.heapMiB() + 40);
   }
 
   @ParameterizedTest

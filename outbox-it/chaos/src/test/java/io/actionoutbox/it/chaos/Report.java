@@ -28,6 +28,7 @@ final class Report {
               evidence.nodes().stream()
                   .map(node -> Long.toString(episode.logged.get(node).outages()))
                   .collect(joining(" "))));
+      episode.samples.forEach(sample -> text.append("  ").append(sample).append('\n'));
     }
     return text.append(
             String.format(
