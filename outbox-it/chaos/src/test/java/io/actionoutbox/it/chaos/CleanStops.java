@@ -10,7 +10,7 @@ import java.util.concurrent.Future;
 final class CleanStops {
   private static final int SAMPLED_EVERY = 5;
 
- private CleanStops() {}
+  private CleanStops() {}
 
   static void redeploy(Cluster cluster, Episode episode) throws Exception {
     stop(cluster, episode, episode.victim, episode.victim::undeploy);

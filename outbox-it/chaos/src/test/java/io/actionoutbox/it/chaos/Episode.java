@@ -21,7 +21,7 @@ final class Episode {
   final List<Change> changes = new ArrayList<>();
   final Map<Node, Logged> logged = new HashMap<>();
   final List<String> samples = new ArrayList<>();
- long thawedAt = History.NEVER;
+  long thawedAt = History.NEVER;
   long to;
 
   /**
