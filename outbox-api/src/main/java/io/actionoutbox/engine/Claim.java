@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,13 +46,7 @@ final class Claim {
     if (due.isEmpty()) {
       return List.of();
     }
-    Map<String, List<ActionRow>> heads =
-        ledger
-            .flushed()
-            .heads(due.stream().map(LaneRow::name).toList(), runLength(room, due.size()))
-            .stream()
-            .collect(Collectors.groupingBy(ActionRow::lane));
-    due.forEach(lane -> pick(lane, heads.getOrDefault(lane.name(), List.of()), room));
+    pickFrom(due, room);
     if (picks.isEmpty()) {
       return List.of();
     }
@@ -94,6 +87,20 @@ final class Claim {
     int workerShare = room.actions() / Math.max(1, Math.min(lanes, room.idleWorkers()));
     int length = Math.max(room.actions() / lanes, Math.min(2 * pace.laneDepth(), workerShare));
     return Math.max(1, Math.min(room.perLane(), length));
+  }
+
+  /** If the first lanes fill their runs there is no room for the rest, which then go unread. */
+  private void pickFrom(List<LaneRow> due, Room room) {
+    int length = runLength(room, due.size());
+    int surelyFit = Math.min(due.size(), Math.max(room.idleWorkers(), room.actions() / length + 1));
+    for (List<LaneRow> lanes :
+        List.of(due.subList(0, surelyFit), due.subList(surelyFit, due.size()))) {
+      if (!lanes.isEmpty() && actions < room.actions()) {
+        Map<String, List<ActionRow>> heads =
+            ledger.heads(lanes.stream().map(LaneRow::name).toList(), length);
+        lanes.forEach(lane -> pick(lane, heads.getOrDefault(lane.name(), List.of()), room));
+      }
+    }
   }
 
   private void pick(LaneRow lane, List<ActionRow> head, Room room) {

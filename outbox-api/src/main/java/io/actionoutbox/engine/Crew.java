@@ -69,7 +69,9 @@ final class Crew {
     if (sink.batchSize() > 1) {
       return new Room(idle * sink.batchSize(), idle, sink.batchSize(), idle, CLAIMED_BYTES - bytes);
     }
-    long planned = Math.min(node.settings().batchSize(), (long) workers * pace.runLength());
+    // More lanes than a pass begins, so that claims catch up: one that is claimed by the pass that
+    // begins it is written once instead of twice.
+    long planned = Math.min(3L * node.settings().batchSize(), (long) workers * pace.runLength());
     int more = (int) Math.max(0, planned - actions);
     return new Room(more, more, pace.runLength(), idle, CLAIMED_BYTES - bytes);
   }

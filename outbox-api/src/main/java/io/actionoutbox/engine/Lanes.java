@@ -37,15 +37,17 @@ final class Lanes {
   private final LockedSink store;
   private final long now;
   private final LongSupplier numbers;
+  private final NewLanes newLanes;
   private final Set<String> known = new HashSet<>();
   private final Map<String, LaneRow> stored = new HashMap<>();
   private final Map<String, LaneRow> current = new LinkedHashMap<>();
   private final Set<String> stale = new LinkedHashSet<>();
 
-  Lanes(LockedSink store, long now, LongSupplier numbers) {
+  Lanes(LockedSink store, long now, LongSupplier numbers, NewLanes newLanes) {
     this.store = store;
     this.now = now;
     this.numbers = numbers;
+    this.newLanes = newLanes;
   }
 
   /** The lanes whose leases say whether these actions are claimed. */
@@ -153,6 +155,7 @@ final class Lanes {
   void appended(ActionRow action) {
     if (get(action.lane()) == null) {
       current.put(action.lane(), behind(getOrNew(action.lane()), action));
+      newLanes.beginWith(action);
     }
   }
 

@@ -9,6 +9,7 @@ import io.actionoutbox.spi.Progress;
 import io.actionoutbox.spi.SinkRow;
 import io.actionoutbox.spi.State;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ final class Ledger {
   private final long now;
   private final Lanes lanes;
   private final Report report;
+  private final NewLanes newLanes = new NewLanes();
   private final Map<Long, ActionRow> changed = new LinkedHashMap<>();
   private final Map<Long, Long> donors = new LinkedHashMap<>();
   private final List<Long> removed = new ArrayList<>();
@@ -34,7 +36,7 @@ final class Ledger {
     SinkRow sink = store.sink();
     this.store = store;
     this.now = store.now();
-    this.lanes = new Lanes(store, now, this::nextNumber);
+    this.lanes = new Lanes(store, now, this::nextNumber, newLanes);
     this.report = new Report(sink.name());
     this.sequence = sink.sequence();
     this.waiting = sink.waiting();
@@ -55,6 +57,10 @@ final class Ledger {
 
   Lanes lanes() {
     return lanes;
+  }
+
+  int lanesBegun() {
+    return newLanes.count();
   }
 
   Report report() {
@@ -92,6 +98,7 @@ final class Ledger {
     count(to, 1);
     ActionRow moved = current(action).with(to);
     changed.put(moved.id(), moved);
+    newLanes.changed(moved);
     return moved;
   }
 
@@ -100,6 +107,7 @@ final class Ledger {
         new ActionRow(
             action.id(), action.envelope().withPayloadOf(donor.envelope()), action.progress());
     changed.put(merged.id(), merged);
+    newLanes.changed(merged);
     donors.put(merged.id(), donor.id());
     return merged;
   }
@@ -108,6 +116,7 @@ final class Ledger {
     count(current(action).progress(), -1);
     changed.remove(action.id());
     removed.add(action.id());
+    newLanes.removed(action);
     if (action.progress().inLane()) {
       lanes.reconsider(action.lane());
     }
@@ -154,6 +163,19 @@ final class Ledger {
       removed.clear();
     }
     return store;
+  }
+
+  /** The first actions of each of these lanes. An empty lane may be missing. */
+  Map<String, List<ActionRow>> heads(List<String> names, int perLane) {
+    Map<String, List<ActionRow>> heads = new HashMap<>();
+    for (ActionRow action :
+        flushed().heads(names.stream().filter(name -> !newLanes.has(name)).toList(), perLane)) {
+      heads.computeIfAbsent(action.lane(), lane -> new ArrayList<>()).add(action);
+    }
+    names.stream()
+        .filter(newLanes::has)
+        .forEach(name -> heads.put(name, newLanes.head(name, perLane)));
+    return heads;
   }
 
   /** Brings each lane in line with its first action. */

@@ -6,6 +6,7 @@ import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.LockedSink;
 import io.actionoutbox.spi.Outlook;
 import io.actionoutbox.spi.Times;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** One short transaction under a sink's lock: admit, settle, take back, claim, sweep. */
 final class Pass {
   static final int SWEEP_LIMIT = 500;
+  private static final int MOST_BATCHES = 10;
+  private static final long ADMITS_FOR = Duration.ofMillis(150).toNanos();
 
   private final Node node;
   private final ActionSink<?> sink;
@@ -80,7 +83,7 @@ final class Pass {
 
     // A result whose commit is newer than the pass's snapshot could not be written.
     Map<Run, Run.Snapshot> early = sink.transactional() ? crew.snapshots() : null;
-    Admission.Remainder remainder = Admission.run(ledger, batchSize);
+    Admission.Remainder remainder = admit(ledger, batchSize, clock);
     HeldTriggers held = new HeldTriggers(ledger, node.eventOrder());
     Map<Run, Settlement.Fate> fates =
         settle(ledger, held, clock, early != null ? early : crew.snapshots());
@@ -115,6 +118,23 @@ final class Pass {
         throttle.opensAt(),
         store.outlook(node.ability(sink)),
         ledger.report());
+  }
+
+  /**
+   * A fast handler waits for passes, so they admit a backlog ahead of it: a lane's row is written
+   * once for a run of any length. They begin no more lanes than they can claim.
+   */
+  private Admission.Remainder admit(Ledger ledger, int batchSize, ClockReading clock) {
+    Admission.Remainder remainder = Admission.run(ledger, batchSize);
+    int batches = crew.pace().isFast() ? MOST_BATCHES : 1;
+    while (--batches > 0
+        && remainder.more()
+        && ledger.lanesBegun() <= batchSize
+        && node.now() - clock.after() < ADMITS_FOR) {
+      Admission.Remainder next = Admission.run(ledger, batchSize);
+      remainder = new Admission.Remainder(next.more(), next.repeatable() || remainder.repeatable());
+    }
+    return remainder;
   }
 
   private Map<Run, Settlement.Fate> settle(

@@ -9,7 +9,8 @@ import java.time.Duration;
  * @param workers the handler calls that may run at once. A sink with none running may always start
  *     one more, so that a hanging sink starves no other.
  * @param stopGrace how long a stop waits for running handlers before it interrupts them
- * @param batchSize the most actions that one pass admits, and that one sink has claimed
+ * @param batchSize the actions that a pass admits at a time. A sink has at most three times as many
+ *     claimed.
  */
 public record Settings(
     String node,

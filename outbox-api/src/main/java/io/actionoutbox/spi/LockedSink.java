@@ -40,7 +40,10 @@ public interface LockedSink extends SinkReader {
    */
   Map<Long, Boolean> applied(Collection<Long> ids);
 
-  /** Writes the {@link Progress} of each action, and nothing else of it. */
+  /**
+   * Writes the {@link Progress} of each action, and nothing else of it. One that becomes {@code
+   * DELIVERED} has the positions and the due time that are stored already.
+   */
   void updateActions(Collection<ActionRow> actions);
 
   /**
