@@ -56,6 +56,12 @@ final class ActionRows {
               Column.text("dead_reason", ofCause(cause -> cause.reason().code())),
               Column.text("dead_cause", ofCause(Cause::summary))));
 
+  /**
+   * What a delivery changes. It is the same for all that one pass settles at their first attempt.
+   */
+  static final Table<ActionRow> DELIVERY =
+      PROGRESS.without("lane_position", "first_position", "due_at");
+
   private ActionRows() {}
 
   static int code(State state) {

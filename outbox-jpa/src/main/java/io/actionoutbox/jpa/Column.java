@@ -1,5 +1,7 @@
 package io.actionoutbox.jpa;
 
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A column that is written in bulk, and how to get its value from a {@code T}. */
@@ -19,6 +21,11 @@ record Column<T>(String name, Class<?> type, Value<T> value) {
 
   static <T> Column<T> bool(String name, Value<T> value) {
     return new Column<>(name, Boolean.class, value);
+  }
+
+  boolean isAlikeIn(List<T> rows) {
+    Object first = value.of(rows.get(0));
+    return rows.stream().allMatch(row -> Objects.equals(value.of(row), first));
   }
 
   interface Value<T> {

@@ -35,21 +35,19 @@ record DeadLetters(Jdbc jdbc, Dialect dialect, String sink, DeadLetterQuery quer
 
   /** No index has a period in position order, so one with few letters is read whole and sorted. */
   List<ActionRow> inOrder(long after, int limit) {
-    if (query.since() > 0 || query.until() < Times.NEVER) {
-      List<ActionRow> letters = newestBelow(Times.NEVER, Long.MAX_VALUE, FEW);
-      if (letters.size() < FEW) {
-        return letters.stream()
-            .filter(letter -> letter.progress().firstPosition() > after)
-            .sorted(Comparator.comparingLong(letter -> letter.progress().firstPosition()))
-            .limit(limit)
-            .toList();
-      }
+    boolean hasPeriod = query.since() > 0 || query.until() < Times.NEVER;
+    if (hasPeriod && countUpTo(FEW) < FEW) {
+      return newestBelow(Times.NEVER, Long.MAX_VALUE, FEW).stream()
+          .filter(letter -> letter.progress().firstPosition() > after)
+          .sorted(Comparator.comparingLong(letter -> letter.progress().firstPosition()))
+          .limit(limit)
+          .toList();
     }
     return jdbc.list(
         Sql.of(
             "select ? from ? where ? and ? and first_position > ? ? limit ?",
             ActionRows.COLUMNS,
-            dialect.via("outbox_action", "outbox_dead_order"),
+            dialect.deadLetters("outbox_dead_order"),
             matches(),
             inPeriod(),
             after,
@@ -75,7 +73,7 @@ record DeadLetters(Jdbc jdbc, Dialect dialect, String sink, DeadLetterQuery quer
   }
 
   private Sql byTime() {
-    return dialect.via("outbox_action", "outbox_action_settled");
+    return dialect.deadLetters("outbox_action_settled");
   }
 
   private Sql inPeriod() {

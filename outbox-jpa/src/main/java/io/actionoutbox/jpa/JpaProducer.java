@@ -17,6 +17,8 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** One sink, through the application's entity manager and in its transaction. */
@@ -36,7 +38,20 @@ record JpaProducer(
   @Override
   public Sighting look(KeyScope scope, Collection<KeyProbe> probes) {
 
-    return query(jdbc -> sight(jdbc, new KeyLookup(sink, scope, State.NEW), probes));
+    KeyLookup lookup = new KeyLookup(sink, scope, State.NEW);
+    return query(jdbc -> unheld(jdbc, lookup, probes).orElseGet(() -> sight(jdbc, lookup, probes)));
+  }
+
+  /** The usual enqueue has one key, and is its first. Keys of recomputes are often taken. */
+  private Optional<Sighting> unheld(Jdbc jdbc, KeyLookup lookup, Collection<KeyProbe> probes) {
+    if (probes.size() != 1 || lookup.scope() != KeyScope.STORED) {
+      return Optional.empty();
+    }
+    return dialect
+        .glance(lookup, probes.iterator().next().key())
+        .flatMap(query -> jdbc.first(query, row -> Map.entry(row.getLong(1), row.getBoolean(2))))
+        .filter(held -> !held.getValue())
+        .map(held -> new Sighting(held.getKey(), List.of()));
   }
 
   private Sighting sight(Jdbc jdbc, KeyLookup lookup, Collection<KeyProbe> probes) {
@@ -67,7 +82,7 @@ record JpaProducer(
 
   @Override
   public List<LaneRow> lanes(Collection<String> names) {
-    List<Sql> queries = dialect.perChunk(names, chunk -> dialect.lanes(sink, chunk));
+    List<Sql> queries = dialect.perChunk(names, chunk -> dialect.lanesForProducer(sink, chunk));
     return queries.isEmpty() ? List.of() : query(jdbc -> jdbc.list(queries, LaneRows::read));
   }
 

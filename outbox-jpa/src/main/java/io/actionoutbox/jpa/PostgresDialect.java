@@ -2,7 +2,9 @@ package io.actionoutbox.jpa;
 
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.LaneRow;
 import io.actionoutbox.spi.SinkRow;
+import io.actionoutbox.spi.State;
 import java.lang.reflect.Array;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -25,6 +27,9 @@ final class PostgresDialect extends Dialect {
           select set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true), \
           set_config('enable_sort', 'off', true), set_config('enable_incremental_sort', 'off', true), \
           set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)""");
+
+  private static final String CLOCK = "(date_part('epoch', clock_timestamp()) * 1000000)::bigint";
+  private static final String GLANCE = "select " + CLOCK + ", outbox_is_held(?, ?, ?, ?)";
 
   /** "outbox" in ASCII. */
   private static final long MIGRATION_LOCK = 0x6f7574626f78L;
@@ -99,7 +104,7 @@ final class PostgresDialect extends Dialect {
 
   @Override
   Sql clock() {
-    return Sql.of("(date_part('epoch', clock_timestamp()) * 1000000)::bigint");
+    return Sql.of(CLOCK);
   }
 
   @Override
@@ -127,30 +132,85 @@ final class PostgresDialect extends Dialect {
     return Sql.of(column + " = any (?)", array(values.get(0).getClass(), values, value -> value));
   }
 
+  /**
+   * In a large batch, a value that all rows share is sent once. Small batches keep to one text, so
+   * that they use one plan.
+   */
   @Override
   <T> Sql source(Table<T> table, List<T> rows) {
-    List<Sql> arrays =
-        table.columns().stream().map(column -> array(column.type(), rows, column.value())).toList();
-    return Sql.of("select * from unnest(?)", Sql.join(", ", arrays));
+    Table<T> differing = rows.size() < LARGE_BATCH ? table : table.differingIn(rows);
+    List<Column<T>> sent = differing.columns().isEmpty() ? table.columns() : differing.columns();
+    List<Sql> selected =
+        table.columns().stream()
+            .map(column -> sent.contains(column) ? Sql.of(column.name()) : shared(column, rows))
+            .toList();
+    return Sql.of(
+        "select ? from unnest(?) sent (?)",
+        Sql.join(", ", selected),
+        Sql.join(
+            ", ", sent.stream().map(column -> array(column.type(), rows, column.value())).toList()),
+        Sql.join(", ", sent.stream().map(column -> Sql.of(column.name())).toList()));
+  }
+
+  /** As an array, so that a null has a type too. */
+  private static <T> Sql shared(Column<T> column, List<T> rows) {
+    return Sql.of("(select (?)[1])", array(column.type(), rows.subList(0, 1), column.value()));
   }
 
   @Override
   void updateProgress(Jdbc jdbc, Collection<ActionRow> actions) {
-    Table<ActionRow> table = ActionRows.PROGRESS;
-    // With a plain "=", a table thought to be empty would be read in full to drive the join.
-    String update =
-        "update outbox_action a set %s from (?) changed (%s) where a.id = any (array[changed.id])"
-            .formatted(table.assignments("%1$s = changed.%1$s"), table.columnNames());
-    perChunk(actions, rows -> Sql.of(update, source(table, rows))).forEach(jdbc::execute);
+    perChunk(actions, rows -> update(ActionRows.PROGRESS, rows)).forEach(jdbc::execute);
   }
 
   @Override
-  Sql lanes(String sink, List<String> names) {
+  Sql updateLanes(String sink, List<LaneRow> lanes) {
+    return Sql.of("? and ?", update(LaneRows.of(sink), lanes), filter("stored.sink", sink));
+  }
+
+  /** With a plain "=", a table thought to be empty would be read in full to drive the join. */
+  private <T> Sql update(Table<T> table, List<T> rows) {
+    return Sql.of(
+        "update %1$s stored set %2$s from (?) changed (%3$s) where stored.%4$s = any (array[changed.%4$s])"
+            .formatted(
+                table.name(),
+                table.assignments("%1$s = changed.%1$s"),
+                table.columnNames(),
+                table.key().get(0).name()),
+        source(table, rows));
+  }
+
+  @Override
+  Sql lanesForProducer(String sink, List<String> names) {
     return Sql.of(
         "select ? from outbox_lanes(?, ?)",
         LaneRows.COLUMNS,
         sink,
         array(String.class, names, name -> name));
+  }
+
+  @Override
+  Sql deadLetters(String index) {
+    return Sql.of("outbox_dead");
+  }
+
+  @Override
+  void syncDeadLetters(Jdbc jdbc, List<Long> ids) {
+    if (!ids.isEmpty()) {
+      jdbc.execute(
+          Sql.of(
+              "delete from outbox_dead where ?; insert into outbox_dead (?) select ? from outbox_action where ? and ?",
+              in("id", ids),
+              ActionRows.COLUMNS,
+              ActionRows.COLUMNS,
+              in("id", ids),
+              ActionRows.is(State.DEAD)));
+    }
+  }
+
+  /** A leased lane is never due, so it is spared the entry. */
+  @Override
+  Sql inDueIndex() {
+    return Sql.of("lease_expires_at is null");
   }
 
   @Override
@@ -171,6 +231,11 @@ final class PostgresDialect extends Dialect {
         "select head.* from unnest(?) wanted (name), lateral (?) head",
         array(String.class, lanes, lane -> lane),
         head(sink, Sql.of("wanted.name"), perLane));
+  }
+
+  @Override
+  Optional<Sql> glance(KeyLookup lookup, String key) {
+    return Optional.of(Sql.of(GLANCE, lookup.sink(), key, lookup.first(), lookup.last()));
   }
 
   @Override

@@ -49,9 +49,19 @@ record Queues(Jdbc jdbc, Dialect dialect, String sink) {
             dialect.below("due_at", "turn", dueAt, turn),
             dialect.orderBy("sink desc, head_version desc", "due_at desc, turn desc"),
             limit);
+    // They are no more than the nodes have claimed, so they can be read whole.
+    Sql leased =
+        Sql.of(
+            "select ? from ? where sink = ? and lease_expires_at >= 0 and not (?) and ?",
+            LaneRows.COLUMNS,
+            dialect.via("outbox_lane", "outbox_lane_lease"),
+            sink,
+            dialect.inDueIndex(),
+            dialect.below("due_at", "turn", dueAt, turn));
     return Sql.of(
-        "select * from (?) below order by due_at desc, turn desc limit ?",
+        "select * from (select * from (?) due union all ?) below order by due_at desc, turn desc limit ?",
         perVersion(LaneRows.COLUMNS, Integer.MAX_VALUE, below),
+        leased,
         limit);
   }
 
@@ -122,9 +132,10 @@ record Queues(Jdbc jdbc, Dialect dialect, String sink) {
         highest,
         version ->
             Sql.of(
-                "select ? from ? where sink = ? and head_version = ? and ?",
+                "select ? from ? where ? and sink = ? and head_version = ? and ?",
                 columns,
                 lanes,
+                dialect.inDueIndex(),
                 sink,
                 version,
                 rest));

@@ -1,5 +1,7 @@
 package io.actionoutbox.jpa;
 
+import static java.util.stream.Collectors.partitioningBy;
+
 import io.actionoutbox.spi.Ability;
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.Cause;
@@ -98,7 +100,29 @@ final class SqlLockedSink extends SqlSinkReader implements LockedSink {
 
   @Override
   public void updateActions(Collection<ActionRow> actions) {
-    dialect.updateProgress(jdbc, actions);
+    Map<Boolean, List<ActionRow>> atOnce =
+        actions.stream().collect(partitioningBy(SqlLockedSink::wasDeliveredAtOnce));
+    List<ActionRow> delivered = atOnce.getOrDefault(true, List.of());
+    if (delivered.size() >= Statements.LARGE_BATCH
+        && ActionRows.DELIVERY.differingIn(delivered).others().isEmpty()) {
+      write(delivered, chunk -> dialect.updateAlike(ActionRows.DELIVERY, chunk));
+      dialect.updateProgress(jdbc, atOnce.getOrDefault(false, List.of()));
+    } else {
+      dialect.updateProgress(jdbc, actions);
+    }
+    dialect.syncDeadLetters(
+        jdbc,
+        actions.stream().filter(SqlLockedSink::isOrMayHaveBeenDead).map(ActionRow::id).toList());
+  }
+
+  /** A dead letter has started, and is queued again before it is delivered. */
+  private static boolean isOrMayHaveBeenDead(ActionRow action) {
+    return action.state() == State.DEAD
+        || (action.progress().started() && action.state() != State.DELIVERED);
+  }
+
+  private static boolean wasDeliveredAtOnce(ActionRow action) {
+    return action.state() == State.DELIVERED && action.progress().attempts() == 1;
   }
 
   @Override
@@ -120,6 +144,7 @@ final class SqlLockedSink extends SqlSinkReader implements LockedSink {
             payload,
             payloadBytes,
             id));
+    dialect.syncDeadLetters(jdbc, List.of(id));
   }
 
   @Override
@@ -137,6 +162,7 @@ final class SqlLockedSink extends SqlSinkReader implements LockedSink {
             failure -> failure.getLong(1));
     deleteByIds("outbox_failure", failures);
     deleteByIds("outbox_action", ids);
+    dialect.syncDeadLetters(jdbc, List.copyOf(ids));
   }
 
   @Override
@@ -166,8 +192,7 @@ final class SqlLockedSink extends SqlSinkReader implements LockedSink {
 
   @Override
   public void updateLanes(Collection<LaneRow> lanes) {
-    Table<LaneRow> table = LaneRows.of(sink);
-    write(lanes, rows -> dialect.upsert(table, dialect.source(table, rows)));
+    write(lanes, rows -> dialect.updateLanes(sink, rows));
   }
 
   @Override

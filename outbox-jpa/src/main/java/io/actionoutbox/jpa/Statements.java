@@ -2,6 +2,7 @@ package io.actionoutbox.jpa;
 
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.KeyProbe;
+import io.actionoutbox.spi.LaneRow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 abstract class Statements {
   /** Within SQLite's 500 terms of a union, and of MariaDB's packet size with the longest rows. */
   private static final int ROWS_PER_STATEMENT = 200;
+
+  /** From this many rows on, a statement that is cut to fit them repays its planning. */
+  static final int LARGE_BATCH = 100;
 
   /** The database's clock at this statement, in microseconds since the epoch. */
   abstract Sql clock();
@@ -115,6 +119,26 @@ abstract class Statements {
         insert(table, source));
   }
 
+  /** Replaces the rows of lanes that have one. */
+  Sql updateLanes(String sink, List<LaneRow> lanes) {
+    Table<LaneRow> table = LaneRows.of(sink);
+    return upsert(table, source(table, lanes));
+  }
+
+  /** Gives all the actions the values of one, which needs no join. */
+  final Sql updateAlike(Table<ActionRow> table, List<ActionRow> actions) {
+    List<Sql> assignments = new ArrayList<>();
+    for (Column<ActionRow> column : table.others()) {
+      Object value = column.value().of(actions.get(0));
+      assignments.add(Sql.of(column.name() + " = ?", value == null ? Sql.of("null") : value));
+    }
+    return Sql.of(
+        "update ? set ? where ?",
+        byKey(table.name()),
+        Sql.join(", ", assignments),
+        in("id", actions.stream().map(ActionRow::id).sorted().toList()));
+  }
+
   /** Writes {@link ActionRows#PROGRESS}. */
   void updateProgress(Jdbc jdbc, Collection<ActionRow> actions) {
     Table<ActionRow> table = ActionRows.PROGRESS;
@@ -128,6 +152,14 @@ abstract class Statements {
     jdbc.batch(updates);
   }
 
+  /** Where dead letters are searched, through this index if they lie among the other actions. */
+  Sql deadLetters(String index) {
+    return via("outbox_action", index);
+  }
+
+  /** Brings {@link #deadLetters} in line with these actions, which may have changed or gone. */
+  void syncDeadLetters(Jdbc jdbc, List<Long> ids) {}
+
   Sql takePayload(long action, long donor) {
     return Sql.of(
         """
@@ -139,7 +171,12 @@ abstract class Statements {
         action);
   }
 
-  Sql lanes(String sink, List<String> names) {
+  /** As {@link #lanes}, in a business transaction. */
+  Sql lanesForProducer(String sink, List<String> names) {
+    return lanes(sink, names);
+  }
+
+  final Sql lanes(String sink, List<String> names) {
     return Sql.of(
         "select ? from ? where ? and ?",
         LaneRows.COLUMNS,
@@ -162,11 +199,17 @@ abstract class Statements {
     return unionAll(queries);
   }
 
+  /** The condition on which a lane is in {@code outbox_lane_due}. Every unleased one is. */
+  Sql inDueIndex() {
+    return Sql.of("1 = 1");
+  }
+
   /** Given "less than", H2 would first walk all the lanes of the version itself. */
   final Sql versionBelow(String sink, Object version) {
     return Sql.of(
-        "select head_version from ? where sink = ? and head_version <= ? - 1 ? limit 1",
+        "select head_version from ? where ? and sink = ? and head_version <= ? - 1 ? limit 1",
         via("outbox_lane", "outbox_lane_due"),
+        inDueIndex(),
         sink,
         version,
         orderBy("sink desc", "head_version desc"));
@@ -186,6 +229,14 @@ abstract class Statements {
         sink,
         orderBy("lane, sink", "queue_position"),
         limit);
+  }
+
+  /**
+   * A cheaper look-up for one key, if the database has one: the clock, and whether anything holds
+   * the key in any lane.
+   */
+  Optional<Sql> glance(KeyLookup lookup, String key) {
+    return Optional.empty();
   }
 
   /** The holders of one chunk of the look-up's probes. */

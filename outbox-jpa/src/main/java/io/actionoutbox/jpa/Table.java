@@ -27,6 +27,18 @@ record Table<T>(String name, List<Column<T>> key, List<Column<T>> others) {
     return others.stream().map(column -> pattern.formatted(column.name())).collect(joining(", "));
   }
 
+  Table<T> without(String... names) {
+    List<String> dropped = List.of(names);
+    return new Table<>(
+        name, key, others.stream().filter(column -> !dropped.contains(column.name())).toList());
+  }
+
+  /** The key, and the other columns in which these rows are not all alike. */
+  Table<T> differingIn(List<T> rows) {
+    return new Table<>(
+        name, key, others.stream().filter(column -> !column.isAlikeIn(rows)).toList());
+  }
+
   /** One parameter for each column. */
   Sql values(T row) {
     List<@Nullable Object> values = new ArrayList<>();

@@ -8,9 +8,6 @@ create table if not exists outbox_action (
   settled_at bigint not null default 0,
   lane_position bigint not null default 0,
   first_position bigint not null default 0,
-  queue_position bigint,
-  held_for bigint,
-  held_since bigint,
   lane_hash integer not null,
   handler_version integer not null,
   payload_bytes integer not null,
@@ -23,6 +20,9 @@ create table if not exists outbox_action (
   sink text collate "C" not null,
   lane text collate "C" not null,
   action_key text collate "C" not null,
+  queue_position bigint,
+  held_for bigint,
+  held_since bigint,
   deduplicate text not null,
   run_key text,
   source_name text,
@@ -35,7 +35,8 @@ create table if not exists outbox_action (
 ) with (autovacuum_vacuum_scale_factor = 0.02);
 
 -- A condition that is always true keeps an index away from queries that do not name its column.
-create index if not exists outbox_action_key on outbox_action (action_key, sink, state, lane_hash, id) where action_key is not null;
+-- Where entries seldom repeat, de-duplicating them would only slow each page split.
+create index if not exists outbox_action_key on outbox_action (action_key, sink, state, lane_hash, id) with (deduplicate_items = off) where action_key is not null;
 
 create index if not exists outbox_action_source on outbox_action (source_id, sink, id) where source_id is not null;
 
@@ -43,37 +44,67 @@ create index if not exists outbox_action_held on outbox_action (held_for) where 
 
 create index if not exists outbox_action_new on outbox_action (sink, settled_at, id) where state = 1;
 
-create index if not exists outbox_action_due on outbox_action (sink, state, due_at, id) where state in (2, 3);
+create index if not exists outbox_action_due on outbox_action (sink, state, due_at, id) with (deduplicate_items = off) where state in (2, 3);
 
-create index if not exists outbox_action_queue on outbox_action (lane, sink, queue_position) where queue_position is not null;
+create index if not exists outbox_action_queue on outbox_action (lane, sink, queue_position) with (deduplicate_items = off) where queue_position is not null;
 
-create index if not exists outbox_action_delivered on outbox_action (sink, settled_at, id) where state = 4;
+create index if not exists outbox_action_delivered on outbox_action (sink, settled_at, id) with (deduplicate_items = off) where state = 4;
+
+-- A copy of the dead letters without their payloads, for the sake of its indexes. On outbox_action
+-- they would slow every enqueue, although no new row enters them.
+create table if not exists outbox_dead (
+  id bigint primary key,
+  enqueued_at bigint not null,
+  due_at bigint not null,
+  settled_at bigint not null,
+  lane_position bigint not null,
+  first_position bigint not null,
+  handler_version integer not null,
+  payload_bytes integer not null,
+  attempts integer not null,
+  lost_leases integer not null,
+  strikes integer not null,
+  batch_cap integer not null,
+  state smallint not null,
+  started boolean not null,
+  sink text collate "C" not null,
+  lane text collate "C" not null,
+  action_key text collate "C" not null,
+  held_for bigint,
+  held_since bigint,
+  deduplicate text not null,
+  run_key text,
+  source_name text,
+  source_id text collate "C",
+  dead_reason text collate "C",
+  dead_cause text collate "C"
+);
 
 -- Dead letters by each filter, newest first and in their original order. Only a query without a
 -- filter says "id > 0", so that no other can be planned on the two widest indexes.
-create index if not exists outbox_dead_time on outbox_action (sink, settled_at, id) where state = 5 and id > 0;
+create index if not exists outbox_dead_time on outbox_dead (sink, settled_at, id) where id > 0;
 
-create index if not exists outbox_dead_order on outbox_action (sink, first_position) where state = 5 and id > 0;
+create index if not exists outbox_dead_order on outbox_dead (sink, first_position) where id > 0;
 
-create index if not exists outbox_dead_key_time on outbox_action (action_key, sink, settled_at, id) where state = 5;
+create index if not exists outbox_dead_key_time on outbox_dead (action_key, sink, settled_at, id) where action_key is not null;
 
-create index if not exists outbox_dead_key_order on outbox_action (action_key, sink, first_position) where state = 5;
+create index if not exists outbox_dead_key_order on outbox_dead (action_key, sink, first_position) where action_key is not null;
 
-create index if not exists outbox_dead_source_time on outbox_action (source_id, sink, settled_at, id) where state = 5;
+create index if not exists outbox_dead_source_time on outbox_dead (source_id, sink, settled_at, id) where source_id is not null;
 
-create index if not exists outbox_dead_source_order on outbox_action (source_id, sink, first_position) where state = 5;
+create index if not exists outbox_dead_source_order on outbox_dead (source_id, sink, first_position) where source_id is not null;
 
-create index if not exists outbox_dead_lane_time on outbox_action (lane, sink, settled_at, id) where state = 5;
+create index if not exists outbox_dead_lane_time on outbox_dead (lane, sink, settled_at, id) where lane is not null;
 
-create index if not exists outbox_dead_lane_order on outbox_action (lane, sink, first_position) where state = 5;
+create index if not exists outbox_dead_lane_order on outbox_dead (lane, sink, first_position) where lane is not null;
 
-create index if not exists outbox_dead_cause_time on outbox_action (dead_cause, sink, settled_at, id) where state = 5;
+create index if not exists outbox_dead_cause_time on outbox_dead (dead_cause, sink, settled_at, id) where dead_cause is not null;
 
-create index if not exists outbox_dead_cause_order on outbox_action (dead_cause, sink, first_position) where state = 5;
+create index if not exists outbox_dead_cause_order on outbox_dead (dead_cause, sink, first_position) where dead_cause is not null;
 
-create index if not exists outbox_dead_reason_time on outbox_action (dead_reason, sink, settled_at, id) where state = 5;
+create index if not exists outbox_dead_reason_time on outbox_dead (dead_reason, sink, settled_at, id) where dead_reason is not null;
 
-create index if not exists outbox_dead_reason_order on outbox_action (dead_reason, sink, first_position) where state = 5;
+create index if not exists outbox_dead_reason_order on outbox_dead (dead_reason, sink, first_position) where dead_reason is not null;
 
 create table if not exists outbox_lane (
   due_at bigint not null,
@@ -93,7 +124,7 @@ create table if not exists outbox_lane (
   primary key (lane, sink)
 );
 
-create index if not exists outbox_lane_due on outbox_lane (sink, head_version, due_at, turn);
+create index if not exists outbox_lane_due on outbox_lane (sink, head_version, due_at, turn) with (deduplicate_items = off) where lease_expires_at is null;
 
 create index if not exists outbox_lane_lease on outbox_lane (sink, lease_expires_at) where lease_expires_at is not null;
 
@@ -132,7 +163,7 @@ create table if not exists outbox_cause (
 
 create index if not exists outbox_cause_letters on outbox_cause (sink, letters);
 
--- Enqueue reads through these two functions. A plan cached while a table was empty would scan all
+-- Enqueue reads through these functions. A plan cached while a table was empty would scan all
 -- of it later, and only a function can rule that out without changing the caller's settings.
 create or replace function outbox_holders(
   in_sink text, keys text[], lanes text[], lane_hashes integer[],
@@ -157,6 +188,17 @@ begin
           limit per_key) in_state
         limit per_key) holder;
   end if;
+end
+$$;
+
+create or replace function outbox_is_held(in_sink text, in_key text, first_state integer, last_state integer)
+returns boolean language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set plan_cache_mode = force_generic_plan
+as $$
+begin
+  perform from outbox_action a
+  where a.action_key = in_key and a.sink = in_sink and a.state between first_state and last_state limit 1;
+  return found;
 end
 $$;
 

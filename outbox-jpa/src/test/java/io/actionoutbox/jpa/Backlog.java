@@ -41,6 +41,11 @@ final class Backlog {
                 + ActionRows.laneHash("burst")
                 + ", 1, 0, null, 0, null, null, null")
         .forEach(values -> statements.add(ACTIONS.formatted(values)));
+    if (database.server().isPostgres()) {
+      statements.add(
+          "insert into outbox_dead (%1$s) select %1$s from outbox_action where state = 5"
+              .formatted(ActionRows.COLUMNS.text()));
+    }
     String lanes =
         "insert into outbox_lane (sink, lane, due_at, turn, head_version, suspicion, paused, halted_by) select 'mail', %s, 0, false, 0 from numbers";
     statements.add(lanes.formatted("concat('wide', n), " + Times.NEVER + ", n, 1"));

@@ -37,8 +37,11 @@ class CostTest extends DatabaseTest {
   void noOperationWalksABacklogWhateverTheStatisticsSay(Server server) {
     JpaStore store = start(unit(new Stack(server, Orm.HIBERNATE)).connections(1));
     if (server.isPostgres()) {
-      Database.ROW_TABLES.forEach(
-          table -> database.execute("alter table " + table + " set (autovacuum_enabled = false)"));
+      database
+          .rowTables()
+          .forEach(
+              table ->
+                  database.execute("alter table " + table + " set (autovacuum_enabled = false)"));
     }
     analyse();
     // By now the one connection has cached plans that were made for empty tables.
@@ -149,6 +152,6 @@ class CostTest extends DatabaseTest {
   private void analyse() {
     database.execute(
         (database.server().isPostgres() ? "analyze " : "analyze table ")
-            + String.join(", ", Database.ROW_TABLES));
+            + String.join(", ", database.rowTables()));
   }
 }

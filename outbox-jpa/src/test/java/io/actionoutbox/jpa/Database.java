@@ -4,13 +4,22 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
 /** A database that one test owns, seen from outside the store. */
 record Database(Server server, String name, String url, Runnable drop) implements AutoCloseable {
-  static final List<String> ROW_TABLES =
-      List.of("outbox_action", "outbox_lane", "outbox_sink", "outbox_failure", "outbox_cause");
+  List<String> rowTables() {
+    List<String> tables =
+        new ArrayList<>(
+            List.of(
+                "outbox_action", "outbox_lane", "outbox_sink", "outbox_failure", "outbox_cause"));
+    if (server.isPostgres()) {
+      tables.add("outbox_dead");
+    }
+    return tables;
+  }
 
   /** The same database with more on its URL. */
   Database with(String suffix) {

@@ -22,7 +22,7 @@ final class JpaFixture implements StoreFixture, AutoCloseable {
   public Store reset() {
     try (Connection connection = application.pool.getConnection()) {
       Jdbc jdbc = new Jdbc(connection, "empty its tables");
-      Database.ROW_TABLES.forEach(table -> jdbc.execute(Sql.of("delete from " + table)));
+      database.rowTables().forEach(table -> jdbc.execute(Sql.of("delete from " + table)));
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

@@ -132,7 +132,7 @@ class SchemaTest extends DatabaseTest {
   void anApplicationsTableOfTheSameNameIsNeverDropped(Server server) {
     deploy(hibernateOn(server));
     for (String table :
-        Stream.concat(Database.ROW_TABLES.stream(), Stream.of("outbox_schema")).toList()) {
+        Stream.concat(database.rowTables().stream(), Stream.of("outbox_schema")).toList()) {
       database.execute("create table " + table + " (id integer, sink integer)");
 
       assertRefused(application::open, "a table " + table, "Rename it");

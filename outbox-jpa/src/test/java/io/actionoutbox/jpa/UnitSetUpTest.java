@@ -71,7 +71,7 @@ class UnitSetUpTest extends DatabaseTest {
 
     JpaStore after = deploy(unit).open();
 
-    assertThat(Database.ROW_TABLES).allMatch(table -> database.count(table) == 0);
+    assertThat(database.rowTables()).allMatch(table -> database.count(table) == 0);
     assertStoresExactly(after);
   }
 

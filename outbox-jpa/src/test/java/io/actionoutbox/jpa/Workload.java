@@ -36,6 +36,10 @@ final class Workload {
     for (KeyScope scope : KeyScope.values()) {
       all.put("look " + scope, producer -> producer.look(scope, PROBES));
     }
+    for (KeyProbe probe : PROBES) {
+      all.put(
+          "look for " + probe.key(), producer -> producer.look(KeyScope.STORED, List.of(probe)));
+    }
     all.put("producer's lanes", producer -> producer.lanes(LANES));
     return all;
   }
