@@ -250,6 +250,7 @@
       <properties>
         <skipTests>true</skipTests>
         <maven.javadoc.skip>true</maven.javadoc.skip>
+        <liberty.skip>true</liberty.skip>
       </properties>
     </profile>
     <profile>

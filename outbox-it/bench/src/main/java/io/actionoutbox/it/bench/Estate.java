@@ -9,15 +9,12 @@ import io.actionoutbox.Outcome;
 import io.actionoutbox.RetryPolicy;
 import io.actionoutbox.engine.CallScope;
 import io.actionoutbox.engine.Engine;
-import io.actionoutbox.engine.Host;
 import io.actionoutbox.engine.Observer;
 import io.actionoutbox.engine.Settings;
 import io.actionoutbox.engine.SinkSetup;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
 /** A database that the engine itself has filled. A tenth of its actions are dead letters. */
@@ -27,9 +24,9 @@ final class Estate implements AutoCloseable {
   private static final int BATCH = 10_000;
   private static final int LANES = 100;
 
-  private final String url;
+  private final Database database;
   private final Unit unit;
-  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final ThreadHost host = new ThreadHost();
   private final Engine engine;
   private final ActionSink<Order> sink =
       ActionSink.named(SINK, JacksonCodec.of(Order.class))
@@ -50,9 +47,9 @@ final class Estate implements AutoCloseable {
     }
   }
 
-  Estate(String url, int actions) throws SQLException {
-    this.url = url;
-    unit = new Unit(url);
+  Estate(Database database, int actions) throws SQLException {
+    this.database = database;
+    unit = new Unit(database.url());
     SinkSetup<Order> setup =
         new SinkSetup<>(
             sink,
@@ -63,11 +60,7 @@ final class Estate implements AutoCloseable {
             SinkSetup.DEFAULT_PAYLOAD_LIMIT);
     engine =
         new Engine(
-            unit.openStore(),
-            drainOnly(threads),
-            Settings.defaults("bench"),
-            List.of(setup),
-            Observer.NONE);
+            unit.openStore(), host, Settings.defaults("bench"), List.of(setup), Observer.NONE);
     engine.start();
     String padding = "x".repeat(170);
     for (int from = 0; from < actions; from += BATCH) {
@@ -80,18 +73,6 @@ final class Estate implements AutoCloseable {
       System.out.printf("\rStored %,d of %,d actions", from + BATCH, actions);
     }
     System.out.println();
-  }
-
-  private static Host drainOnly(ExecutorService threads) {
-    return new Host() {
-      @Override
-      public void execute(Runnable task) {
-        threads.execute(task);
-      }
-
-      @Override
-      public void wake() {}
-    };
   }
 
   /**
@@ -110,8 +91,8 @@ final class Estate implements AutoCloseable {
         : Outcome.retryable("HTTP 503 for order " + order.number());
   }
 
-  void vacuum() throws SQLException {
-    Postgres.vacuum(url);
+  void vacuum() {
+    database.execute("vacuum (index_cleanup on)");
   }
 
   OutboxAdmin admin() {
@@ -119,8 +100,9 @@ final class Estate implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    threads.shutdown();
+  public void close() throws SQLException {
+    host.close();
     unit.close();
+    database.close();
   }
 }

@@ -7,7 +7,6 @@ import io.actionoutbox.ops.DeadLetterFilter;
 import io.actionoutbox.ops.DeadLetterReason;
 import io.actionoutbox.ops.Page;
 import io.actionoutbox.ops.PageRequest;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -21,7 +20,7 @@ import java.util.logging.LogManager;
 /**
  * Compares an operator's reads and bulk replay on 1,000,000 stored actions and on a tenth of that.
  */
-public final class OperatorBench {
+final class OperatorBench {
   private static final int LARGE = 1_000_000;
   private static final int WARM_UP = 200;
   private static final int SAMPLES = 201;
@@ -30,13 +29,12 @@ public final class OperatorBench {
 
   private OperatorBench() {}
 
-  /** Prints the table. */
-  public static void main(String[] arguments) throws IOException, SQLException {
+  /** Prints a table of its own, and always at full size. */
+  static void run(Lab lab) throws SQLException {
     // Every dead letter would be logged.
     LogManager.getLogManager().reset();
-    try (Postgres postgres = new Postgres();
-        Estate small = new Estate(postgres.newDatabase(), LARGE / 10);
-        Estate large = new Estate(postgres.newDatabase(), LARGE)) {
+    try (Estate small = new Estate(lab.postgres().newDatabase(), LARGE / 10);
+        Estate large = new Estate(lab.postgres().newDatabase(), LARGE)) {
       Map<String, Runnable> onLarge = reads(large.admin());
       System.out.printf("%n%-34s %12s %12s %6s%n", "Median, ms", "100,000", "1,000,000", "ratio");
       // Only the large one has just been filled, so this shows what unvacuumed churn costs.

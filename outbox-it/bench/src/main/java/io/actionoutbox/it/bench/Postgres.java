@@ -2,15 +2,14 @@ package io.actionoutbox.it.bench;
 
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 
 /** A throw-away PostgreSQL with the default durability, which the embedding library turns off. */
 final class Postgres implements AutoCloseable {
   private final EmbeddedPostgres server;
+  private final Database admin;
   private int databases;
 
   Postgres() throws IOException {
@@ -19,27 +18,46 @@ final class Postgres implements AutoCloseable {
             .setServerConfig("listen_addresses", "127.0.0.1")
             .setServerConfig("fsync", "on")
             .setServerConfig("synchronous_commit", "on")
+            .setServerConfig("shared_preload_libraries", "pg_stat_statements")
+            // Counting would tax those most who send the most statements, so timed runs do not.
+            .setServerConfig("pg_stat_statements.track", "none")
             .setPGStartupWait(Duration.ofMinutes(1))
             .start();
-  }
-
-  /** Returns the URL of a new, empty database. */
-  String newDatabase() throws SQLException {
-    String name = "bench" + ++databases;
-    execute(url("postgres"), "create database " + name);
-    return url(name);
-  }
-
-  /** Does now what autovacuum would do within a minute or two. */
-  static void vacuum(String url) throws SQLException {
-    execute(url, "vacuum (index_cleanup on)");
-  }
-
-  private static void execute(String url, String sql) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url);
-        Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+    admin = new Database("postgres", url("postgres"), () -> {});
+    admin.execute("create extension pg_stat_statements");
+    for (String setting : List.of("fsync", "synchronous_commit", "full_page_writes")) {
+      if (!admin.text("show " + setting).equals("on")) {
+        throw new IllegalStateException("PostgreSQL has started with " + setting + " off");
+      }
     }
+  }
+
+  String version() {
+    return admin.text("show server_version");
+  }
+
+  Database newDatabase() {
+    String name = "bench" + ++databases;
+    admin.execute("create database " + name);
+    return new Database(
+        name, url(name), () -> admin.execute("drop database " + name + " with (force)"));
+  }
+
+  /** Counts the statements of the connections that the database gets from now on. */
+  void track(Database database) {
+    admin.execute("alter database " + database.name() + " set pg_stat_statements.track = 'top'");
+  }
+
+  /** What has been done so far. Only transactions that write count as commits. */
+  Usage usage(Database tracked) {
+    return new Usage(
+        admin.number(
+            """
+            select coalesce(sum(calls), 0) from pg_stat_statements join pg_database d on d.oid = dbid
+            where datname = '%s' and query !~* '^(begin|commit)'"""
+                .formatted(tracked.name())),
+        admin.number("select pg_snapshot_xmax(pg_current_snapshot())"),
+        admin.number("select pg_current_wal_insert_lsn() - '0/0'"));
   }
 
   private String url(String database) {
@@ -47,7 +65,15 @@ final class Postgres implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() throws IOException, SQLException {
+    admin.close();
     server.close();
+  }
+
+  record Usage(long statements, long commits, long walBytes) {
+    Usage since(Usage before) {
+      return new Usage(
+          statements - before.statements, commits - before.commits, walBytes - before.walBytes);
+    }
   }
 }

@@ -36,7 +36,8 @@ final class Unit implements Transactions, AutoCloseable {
         new AgroalDataSourceConfigurationSupplier();
     configuration
         .connectionPoolConfiguration()
-        .maxSize(20)
+        .initialSize(Contender.CONNECTIONS)
+        .maxSize(Contender.CONNECTIONS)
         .transactionIntegration(new NarayanaTransactionIntegration(MANAGER, REGISTRY))
         .connectionFactoryConfiguration()
         .jdbcUrl(url);
@@ -52,7 +53,7 @@ final class Unit implements Transactions, AutoCloseable {
   }
 
   /** One for each transaction, as a container has it. */
-  private EntityManager entityManager() {
+  EntityManager entityManager() {
     if (REGISTRY.getTransactionStatus() == Status.STATUS_NO_TRANSACTION) {
       return factory.createEntityManager();
     }

@@ -1,0 +1,89 @@
+package io.actionoutbox.it.bench;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Runs the parts that {@code bench.parts} names, and writes to the working directory. */
+public final class Bench {
+  private static final String ON_REQUEST = "operator";
+
+  private Bench() {}
+
+  private interface Part {
+    void run(Lab lab) throws Exception;
+  }
+
+  private static Map<String, Part> parts() {
+    Map<String, Part> parts = new LinkedHashMap<>();
+    parts.put("drain", Drains::againstPeers);
+    parts.put("costs", Drains::costs);
+    parts.put("tenfold", Drains::tenfold);
+    parts.put("enqueue", Enqueues::single);
+    parts.put("bulk", Enqueues::bulk);
+    parts.put("latency", Latencies::againstNamastack);
+    parts.put("steady", Latencies::steadyState);
+    parts.put("nodes", Cluster::scaling);
+    parts.put("idle", Cluster::idle);
+    parts.put("mariadb", Elsewhere::mariaDb);
+    parts.put("wildfly", Elsewhere::wildFly);
+    parts.put("blocked", Latencies::behindABlockedBacklog);
+    parts.put(ON_REQUEST, OperatorBench::run);
+    return parts;
+  }
+
+  /** Fails if a contender loses, repeats or reorders an action, but not for a missed goal. */
+  public static void main(String[] arguments) throws Exception {
+    Map<String, Part> parts = chosen(System.getProperty("bench.parts", "default"));
+    double scale = Double.parseDouble(System.getProperty("bench.scale", "1"));
+    System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
+    Logger.getLogger("").setLevel(Level.SEVERE);
+    Results results = new Results();
+    long start = System.nanoTime();
+    try (Postgres postgres = new Postgres()) {
+      Lab lab = new Lab(postgres, results, scale);
+      for (Map.Entry<String, Part> part : parts.entrySet()) {
+        System.out.printf("%n%s, after %d s%n", part.getKey(), secondsSince(start));
+        part.getValue().run(lab);
+        results.write(Path.of("results.json"), conditions(lab));
+      }
+    }
+    results.print();
+    System.out.printf(
+        "%nWrote %s after %d s%n", Path.of("results.json").toAbsolutePath(), secondsSince(start));
+  }
+
+  private static Map<String, Part> chosen(String names) {
+    Map<String, Part> parts = parts();
+    if (names.equals("default")) {
+      parts.remove(ON_REQUEST);
+      return parts;
+    }
+    List<String> wanted = List.of(names.strip().split("\\s*,\\s*", -1));
+    if (!parts.keySet().containsAll(wanted)) {
+      throw new IllegalArgumentException(
+          "bench.parts is '" + names + "', but must be a list of some of " + parts.keySet());
+    }
+    parts.keySet().retainAll(wanted);
+    return parts;
+  }
+
+  private static Map<String, Object> conditions(Lab lab) {
+    return new TreeMap<>(
+        Map.of(
+            "architecture", System.getProperty("os.arch"),
+            "cores", Runtime.getRuntime().availableProcessors(),
+            "java", Runtime.version().toString(),
+            "postgresql", lab.postgres().version(),
+            "scale", lab.scale()));
+  }
+
+  private static long secondsSince(long start) {
+    return Duration.ofNanos(System.nanoTime() - start).toSeconds();
+  }
+}

@@ -1,0 +1,76 @@
+package io.actionoutbox.it.bench;
+
+import io.actionoutbox.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Several nodes on one database, and a node with nothing to do. */
+final class Cluster {
+  private static final Duration HANDLER_TIME = Duration.ofMillis(20);
+  private static final int IDLE_SINKS = 50;
+
+  private Cluster() {}
+
+  static void scaling(Lab lab) throws Exception {
+    lab.results()
+        .rounds(
+            0,
+            3,
+            () -> {
+              for (int nodes = 1; nodes <= 3; nodes++) {
+                lab.results().add("20 ms handler, nodes: " + nodes, "actions/s", rate(lab, nodes));
+              }
+            });
+  }
+
+  /** Each node is an engine with its own pool, persistence unit and workers. */
+  private static double rate(Lab lab, int count) throws Exception {
+    int size = lab.scaled(2_500 * count);
+    Receiver receiver = new Receiver(0, size, Shape.MANY_LANES.lanes);
+    Consumer<Message> slow =
+        message -> {
+          Lab.waitUntil(System.nanoTime() + HANDLER_TIME.toNanos());
+          receiver.accept(message);
+        };
+    List<OutboxNode> nodes = new ArrayList<>();
+    try (Database database = lab.postgres().newDatabase()) {
+      try {
+        while (nodes.size() < count) {
+          nodes.add(new OutboxNode(database, slow));
+        }
+        nodes.get(0).enqueue(Message.range(0, size, Shape.MANY_LANES.lanes));
+        long start = System.nanoTime();
+        nodes.forEach(OutboxNode::start);
+        receiver.await(() -> nodes.get(0).hasSettled(size));
+        return Results.perSecond(size, start);
+      } finally {
+        nodes.forEach(OutboxNode::close);
+      }
+    }
+  }
+
+  /** Counts for a third of a minute. */
+  static void idle(Lab lab) throws Exception {
+    try (Database database = lab.postgres().newDatabase()) {
+      lab.postgres().track(database);
+      try (OutboxNode node =
+          new OutboxNode(database, delivery -> Outcome.delivered(), IDLE_SINKS)) {
+        node.start();
+        Thread.sleep(1_500);
+        Postgres.Usage before = lab.postgres().usage(database);
+        int seconds = lab.scaled(20);
+        Thread.sleep(1_000L * seconds);
+        Postgres.Usage used = lab.postgres().usage(database).since(before);
+        lab.results()
+            .add(
+                "idle, 50 sinks, statements",
+                "per minute",
+                (double) used.statements() * 60 / seconds);
+        lab.results()
+            .add("idle, 50 sinks, commits", "per minute", (double) used.commits() * 60 / seconds);
+      }
+    }
+  }
+}

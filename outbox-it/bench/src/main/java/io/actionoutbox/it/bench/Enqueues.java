@@ -1,0 +1,93 @@
+package io.actionoutbox.it.bench;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.hibernate.Session;
+
+/** What enqueuing costs the caller. Nothing is delivered meanwhile. */
+final class Enqueues {
+  private static final int PRODUCERS = 4;
+  private static final String BARE = "business transactions, with a second persist";
+  private static final String ENQUEUING = "business transactions, with an enqueue";
+
+  private Enqueues() {}
+
+  static void single(Lab lab) throws Exception {
+    Results results = lab.results();
+    int count = lab.scaled(16_000);
+    AtomicInteger numbers = new AtomicInteger();
+    try (Database database = lab.postgres().newDatabase();
+        OutboxNode node = new OutboxNode(database, message -> {})) {
+      database.execute(Purchase.TABLE);
+      Unit unit = node.unit();
+      Runnable persist = () -> unit.entityManager().persist(new Purchase());
+      Runnable enqueue =
+          () -> node.add(List.of(Message.of(numbers.getAndIncrement(), Shape.MANY_LANES.lanes)));
+      results.rounds(
+          4,
+          5,
+          () -> {
+            results.add(BARE, "per second", rate(unit, count, persist, persist));
+            results.add(ENQUEUING, "per second", rate(unit, count, persist, enqueue));
+          });
+      requireStored(database, numbers.get());
+    }
+    results.reach(Goal.ENQUEUE, results.ratio(ENQUEUING, BARE));
+  }
+
+  private static double rate(Unit unit, int count, Runnable first, Runnable second)
+      throws Exception {
+    AtomicInteger left = new AtomicInteger(count);
+    long start = System.nanoTime();
+    Lab.inParallel(
+        PRODUCERS,
+        producer -> {
+          while (left.getAndDecrement() > 0) {
+            unit.inNew(
+                () -> {
+                  first.run();
+                  second.run();
+                  return true;
+                });
+          }
+        });
+    return Results.perSecond(count, start);
+  }
+
+  static void bulk(Lab lab) throws Exception {
+    int count = lab.scaled(10_000);
+    AtomicInteger numbers = new AtomicInteger();
+    try (Database database = lab.postgres().newDatabase();
+        OutboxNode node = new OutboxNode(database, message -> {})) {
+      Unit unit = node.unit();
+      lab.results()
+          .rounds(
+              1,
+              3,
+              () -> {
+                int from = numbers.getAndAdd(count);
+                List<Message> messages = Message.range(from, from + count, Shape.MANY_LANES.lanes);
+                long start = System.nanoTime();
+                int managed =
+                    unit.inNew(
+                        () -> {
+                          node.add(messages);
+                          return unit.entityManager()
+                              .unwrap(Session.class)
+                              .getStatistics()
+                              .getEntityCount();
+                        });
+                lab.results().add("enqueueAll", "actions/s", Results.perSecond(count, start));
+                lab.results()
+                    .add("enqueueAll, left in the persistence context", "entities", managed);
+              });
+      requireStored(database, numbers.get());
+    }
+  }
+
+  private static void requireStored(Database database, int actions) {
+    if (database.number("select count(distinct action_key) from outbox_action") != actions) {
+      throw new IllegalStateException("The run does not count: actions are missing");
+    }
+  }
+}
