@@ -11,6 +11,8 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Tells every partner of a listing. */
@@ -36,10 +38,13 @@ public class NotifyPartners {
   static ActionHandler<PartnerNews> handler(
       EntityManager entityManager,
       @ConfigProperty(name = "shop.partners.hosts") List<String> hosts) {
+    // A partner that is gone has no address, which makes a dead letter.
+    Function<PartnerNews, Optional<Partner>> partner =
+        news -> Optional.ofNullable(entityManager.find(Partner.class, news.partnerId()));
     return WebhookHandler.<PartnerNews>to(
-            news -> entityManager.find(Partner.class, news.partnerId()).url())
+            news -> partner.apply(news).map(Partner::url).orElse(null))
         .allowHosts(hosts)
-        .secretFrom(news -> entityManager.find(Partner.class, news.partnerId()).secret())
+        .secretFrom(news -> partner.apply(news).map(Partner::secret).orElse(null))
         .storedBody()
         .build();
   }
