@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,23 @@ final class Admission {
 
   static Remainder run(Ledger ledger, int batchSize) {
     return new Admission(ledger, batchSize).admitBatch();
+  }
+
+  /** Goes on to further batches while they hold nothing but a plain backlog. */
+  static Remainder runSeveral(Ledger ledger, int batchSize, int most, BooleanSupplier mayGoOn) {
+    Remainder last = run(ledger, batchSize);
+    for (int done = 1;
+        done < most && last.more() && !last.repeatable() && mayGoOn.getAsBoolean();
+        done++) {
+      Admission next = new Admission(ledger, batchSize);
+      // It could pass an action that has come due since the pass read the clock.
+      if (next.triggers.stream()
+          .anyMatch(trigger -> trigger.envelope().enqueuedAt() > ledger.now())) {
+        break;
+      }
+      last = next.admitBatch();
+    }
+    return last;
   }
 
   private Remainder admitBatch() {

@@ -69,9 +69,8 @@ final class Crew {
     if (sink.batchSize() > 1) {
       return new Room(idle * sink.batchSize(), idle, sink.batchSize(), idle, CLAIMED_BYTES - bytes);
     }
-    // More lanes than a pass begins, so that claims catch up: one that is claimed by the pass that
-    // begins it is written once instead of twice.
-    long planned = Math.min(3L * node.settings().batchSize(), (long) workers * pace.runLength());
+
+    long planned = Math.min(node.settings().mostClaimed(), (long) workers * pace.runLength());
     int more = (int) Math.max(0, planned - actions);
     return new Room(more, more, pace.runLength(), idle, CLAIMED_BYTES - bytes);
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One short transaction under a sink's lock: admit, settle, take back, claim, sweep. */
 final class Pass {
   static final int SWEEP_LIMIT = 500;
-  private static final int MOST_BATCHES = 10;
+
   private static final long ADMITS_FOR = Duration.ofMillis(150).toNanos();
 
   private final Node node;
@@ -125,16 +125,13 @@ final class Pass {
    * once for a run of any length. They begin no more lanes than they can claim.
    */
   private Admission.Remainder admit(Ledger ledger, int batchSize, ClockReading clock) {
-    Admission.Remainder remainder = Admission.run(ledger, batchSize);
-    int batches = crew.pace().isFast() ? MOST_BATCHES : 1;
-    while (--batches > 0
-        && remainder.more()
-        && ledger.lanesBegun() <= batchSize
-        && node.now() - clock.after() < ADMITS_FOR) {
-      Admission.Remainder next = Admission.run(ledger, batchSize);
-      remainder = new Admission.Remainder(next.more(), next.repeatable() || remainder.repeatable());
-    }
-    return remainder;
+    // Where claims wait for admission, longer passes would only make them wait longer.
+    boolean ahead = crew.pace().isFast() && sink.deduplicate() == Deduplicate.UNTIL_CLEANUP;
+    return Admission.runSeveral(
+        ledger,
+        batchSize,
+        ahead ? node.settings().mostBatches() : 1,
+        () -> ledger.lanesBegun() <= batchSize && node.now() - clock.after() < ADMITS_FOR);
   }
 
   private Map<Run, Settlement.Fate> settle(

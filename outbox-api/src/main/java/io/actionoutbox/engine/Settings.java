@@ -9,8 +9,8 @@ import java.time.Duration;
  * @param workers the handler calls that may run at once. A sink with none running may always start
  *     one more, so that a hanging sink starves no other.
  * @param stopGrace how long a stop waits for running handlers before it interrupts them
- * @param batchSize the actions that a pass admits at a time. A sink has at most three times as many
- *     claimed.
+ * @param batchSize the actions that a pass admits at a time. With 1, a pass also claims only one,
+ *     so that no order depends on timing.
  */
 public record Settings(
     String node,
@@ -24,5 +24,14 @@ public record Settings(
   public static Settings defaults(String node) {
     return new Settings(
         node, Duration.ofSeconds(1), Duration.ofSeconds(30), 16, Duration.ofSeconds(10), 1000);
+  }
+
+  int mostBatches() {
+    return batchSize == 1 ? 1 : 10;
+  }
+
+  /** More lanes than a pass begins, so that claims catch up and a new lane is written only once. */
+  int mostClaimed() {
+    return batchSize == 1 ? 1 : 3 * batchSize;
   }
 }

@@ -17,6 +17,9 @@ public abstract class ConformanceSuite {
   class Lanes extends LaneTopic {}
 
   @Nested
+  class Backlogs extends BacklogTopic {}
+
+  @Nested
   class Fairness extends FairnessTopic {}
 
   @Nested

@@ -49,6 +49,18 @@ class InMemoryOutboxTest {
   }
 
   @Test
+  void lanesStillAlternateOnceTheHandlerHasProvedFast() {
+    ActionSink<String> sink =
+        register(sink().idempotencyKey(payload -> payload), delivery -> Outcome.delivered());
+    List<String> alternating =
+        IntStream.range(0, 80).mapToObj(i -> (i % 2 == 0 ? "a/" : "b/") + i).toList();
+    outbox.enqueueAll(sink, alternating);
+
+    outbox.drain(sink);
+    assertThat(calls).isEqualTo(alternating);
+  }
+
+  @Test
   void nothingIsDeliveredUntilADrainAndThenLanesTakeTurns() {
     ActionSink<String> sink = register(sink(), delivery -> Outcome.delivered());
 
