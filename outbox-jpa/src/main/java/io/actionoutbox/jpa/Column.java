@@ -28,6 +28,10 @@ record Column<T>(String name, Class<?> type, Value<T> value) {
     return rows.stream().allMatch(row -> Objects.equals(value.of(row), first));
   }
 
+  boolean isNumberIn(List<T> rows) {
+    return rows.stream().allMatch(row -> value.of(row) instanceof Number);
+  }
+
   interface Value<T> {
     @Nullable Object of(T row);
   }

@@ -1,17 +1,18 @@
 package io.actionoutbox.jpa;
 
+import static io.actionoutbox.jpa.PostgresArrays.array;
+import static io.actionoutbox.jpa.PostgresArrays.update;
+
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.KeyProbe;
 import io.actionoutbox.spi.LaneRow;
 import io.actionoutbox.spi.SinkRow;
 import io.actionoutbox.spi.State;
-import java.lang.reflect.Array;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * PostgreSQL. A collection is one array parameter, however large.
@@ -132,51 +133,19 @@ final class PostgresDialect extends Dialect {
     return Sql.of(column + " = any (?)", array(values.get(0).getClass(), values, value -> value));
   }
 
-  /**
-   * In a large batch, a value that all rows share is sent once. Small batches keep to one text, so
-   * that they use one plan.
-   */
   @Override
   <T> Sql source(Table<T> table, List<T> rows) {
-    Table<T> differing = rows.size() < LARGE_BATCH ? table : table.differingIn(rows);
-    List<Column<T>> sent = differing.columns().isEmpty() ? table.columns() : differing.columns();
-    List<Sql> selected =
-        table.columns().stream()
-            .map(column -> sent.contains(column) ? Sql.of(column.name()) : shared(column, rows))
-            .toList();
-    return Sql.of(
-        "select ? from unnest(?) sent (?)",
-        Sql.join(", ", selected),
-        Sql.join(
-            ", ", sent.stream().map(column -> array(column.type(), rows, column.value())).toList()),
-        Sql.join(", ", sent.stream().map(column -> Sql.of(column.name())).toList()));
-  }
-
-  /** As an array, so that a null has a type too. */
-  private static <T> Sql shared(Column<T> column, List<T> rows) {
-    return Sql.of("(select (?)[1])", array(column.type(), rows.subList(0, 1), column.value()));
+    return PostgresArrays.source(table, rows);
   }
 
   @Override
   void updateProgress(Jdbc jdbc, Collection<ActionRow> actions) {
-    perChunk(actions, rows -> update(ActionRows.PROGRESS, rows)).forEach(jdbc::execute);
+    perChunk(actions, PostgresArrays::updateProgress).forEach(jdbc::execute);
   }
 
   @Override
   Sql updateLanes(String sink, List<LaneRow> lanes) {
     return Sql.of("? and ?", update(LaneRows.of(sink), lanes), filter("stored.sink", sink));
-  }
-
-  /** With a plain "=", a table thought to be empty would be read in full to drive the join. */
-  private <T> Sql update(Table<T> table, List<T> rows) {
-    return Sql.of(
-        "update %1$s stored set %2$s from (?) changed (%3$s) where stored.%4$s = any (array[changed.%4$s])"
-            .formatted(
-                table.name(),
-                table.assignments("%1$s = changed.%1$s"),
-                table.columnNames(),
-                table.key().get(0).name()),
-        source(table, rows));
   }
 
   @Override
@@ -251,14 +220,5 @@ final class PostgresDialect extends Dialect {
         lookup.first(),
         lookup.last(),
         lookup.scope().limit());
-  }
-
-  /** The driver binds a Java array itself, so no pool's wrapper has to pass on createArrayOf. */
-  private static <T> Sql array(Class<?> type, List<T> rows, Column.Value<T> value) {
-    @Nullable Object[] array = (Object[]) Array.newInstance(type, rows.size());
-    for (int i = 0; i < array.length; i++) {
-      array[i] = value.of(rows.get(i));
-    }
-    return Sql.of(type == String.class ? "?::text[]" : "?", (Object) array);
   }
 }

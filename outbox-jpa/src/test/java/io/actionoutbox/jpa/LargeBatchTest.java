@@ -32,6 +32,14 @@ class LargeBatchTest extends DatabaseTest {
         SINK,
         sink -> {
           List<ActionRow> actions = sink.newActions(SIZE);
+          List<ActionRow> everyOther =
+              actions.stream()
+                  .map(action -> action.id() % 2 == 0 ? Actions.queued(action) : action)
+                  .toList();
+          sink.updateActions(
+              everyOther.stream().filter(action -> action.state() == State.QUEUED).toList());
+          assertThat(sink.actions(actions.stream().map(ActionRow::id).toList()))
+              .containsExactlyInAnyOrderElementsOf(everyOther);
           assertStored(sink, actions.stream().map(Actions::queued).toList());
           assertStored(sink, actions.stream().map(LargeBatchTest::settled).toList());
 
