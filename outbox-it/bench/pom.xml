@@ -128,6 +128,7 @@
                   <arguments>
                     <argument>-Xms2g</argument>
                     <argument>-Xmx2g</argument>
+                    <argument>-XX:+AlwaysPreTouch</argument>
                     <argument>-Dbench.parts=${bench.parts}</argument>
                     <argument>-Dbench.scale=${bench.scale}</argument>
                     <argument>-Dbench.mariadb=${outbox.test.mariadb.url}</argument>

@@ -38,7 +38,11 @@ final class Drains {
     for (Entry entry : ENTRIES) {
       backlogs.put(entry.name("drain"), entry.store(lab, lab.backlog()));
     }
-    drainInTurns(results, 1, backlogs);
+    // It takes longer than all the others together, and the other shapes have warmed its code.
+    Map<String, Backlog> quick = new LinkedHashMap<>(backlogs);
+    quick.remove(new Entry(Shape.ONE_LANE, Kind.NAMASTACK).name("drain"));
+    results.rounds(3, 2, () -> drainEach(results, quick));
+    drainInTurnsAndClose(results, backlogs);
     results.reach(Goal.DRAIN_OWN_LANE, lead(results, Shape.OWN_LANE, Kind.DB_SCHEDULER));
     results.reach(Goal.DRAIN_MANY_LANES, lead(results, Shape.MANY_LANES, Kind.NAMASTACK));
     results.reach(Goal.DRAIN_ONE_LANE, lead(results, Shape.ONE_LANE, Kind.NAMASTACK));
@@ -59,22 +63,22 @@ final class Drains {
       Map<String, Backlog> backlogs = new LinkedHashMap<>();
       backlogs.put(usual, entry.store(lab, lab.backlog()));
       backlogs.put(tenfold, entry.store(lab, 10 * lab.backlog()));
-      drainInTurns(lab.results(), 0, backlogs);
+      drainInTurnsAndClose(lab.results(), backlogs);
       worst = Math.max(worst, lab.results().ratio(usual, tenfold));
     }
     lab.results().reach(Goal.TENFOLD_BACKLOG, worst);
   }
 
-  private static void drainInTurns(Results results, int warmUps, Map<String, Backlog> backlogs)
+  private static void drainEach(Results results, Map<String, Backlog> backlogs)
+      throws InterruptedException {
+    for (Map.Entry<String, Backlog> backlog : backlogs.entrySet()) {
+      results.add(backlog.getKey(), "actions/s", backlog.getValue().drain());
+    }
+  }
+
+  private static void drainInTurnsAndClose(Results results, Map<String, Backlog> backlogs)
       throws Exception {
-    results.rounds(
-        warmUps,
-        3,
-        () -> {
-          for (Map.Entry<String, Backlog> backlog : backlogs.entrySet()) {
-            results.add(backlog.getKey(), "actions/s", backlog.getValue().drain());
-          }
-        });
+    results.rounds(0, 3, () -> drainEach(results, backlogs));
     for (Backlog backlog : backlogs.values()) {
       backlog.close();
     }

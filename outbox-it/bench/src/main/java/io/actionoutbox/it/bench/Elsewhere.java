@@ -45,12 +45,13 @@ final class Elsewhere {
                 .fullSpeed()
                 .jvmOption("-Xms2g")
                 .jvmOption("-Xmx2g")
+                .jvmOption("-XX:+AlwaysPreTouch")
                 .start()) {
       server.deploy(war());
       node.start();
       Shape shape = Shape.MANY_LANES;
       URI drain = server.uri().resolve("bench/drain?shape=" + shape + "&size=" + lab.backlog());
-      results.rounds(8, 0, () -> results.add("burst, in WildFly", "actions/s", post(drain)));
+      results.rounds(5, 0, () -> results.add("burst, in WildFly", "actions/s", post(drain)));
       results.rounds(
           1,
           5,
@@ -110,7 +111,7 @@ final class Elsewhere {
     try (Database server = new Database("", url, () -> {})) {
       lab.results()
           .rounds(
-              1,
+              0,
               3,
               () -> {
                 for (Shape shape : Shape.values()) {

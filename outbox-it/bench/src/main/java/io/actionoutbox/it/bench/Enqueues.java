@@ -1,5 +1,8 @@
 package io.actionoutbox.it.bench;
 
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.hibernate.Session;
@@ -8,19 +11,25 @@ import org.hibernate.Session;
 final class Enqueues {
   private static final int PRODUCERS = 4;
   private static final String BARE = "business transactions, with a second persist";
+  private static final String QUERYING = BARE + " and a trivial query";
   private static final String ENQUEUING = "business transactions, with an enqueue";
 
   private Enqueues() {}
 
   static void single(Lab lab) throws Exception {
     Results results = lab.results();
-    int count = lab.scaled(16_000);
+    int count = lab.scaled(8_000);
     AtomicInteger numbers = new AtomicInteger();
     try (Database database = lab.postgres().newDatabase();
         OutboxNode node = new OutboxNode(database, message -> {})) {
       database.execute(Purchase.TABLE);
       Unit unit = node.unit();
       Runnable persist = () -> unit.entityManager().persist(new Purchase());
+      Runnable queryAndPersist =
+          () -> {
+            unit.entityManager().unwrap(Session.class).doWork(Enqueues::selectOne);
+            persist.run();
+          };
       Runnable enqueue =
           () -> node.add(List.of(Message.of(numbers.getAndIncrement(), Shape.MANY_LANES.lanes)));
       results.rounds(
@@ -28,11 +37,19 @@ final class Enqueues {
           5,
           () -> {
             results.add(BARE, "per second", rate(unit, count, persist, persist));
+            results.add(QUERYING, "per second", rate(unit, count, persist, queryAndPersist));
             results.add(ENQUEUING, "per second", rate(unit, count, persist, enqueue));
           });
       requireStored(database, numbers.get());
     }
     results.reach(Goal.ENQUEUE, results.ratio(ENQUEUING, BARE));
+  }
+
+  /** The least that any look-up before the insert can cost. */
+  private static void selectOne(Connection connection) throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement("select 1")) {
+      query.execute();
+    }
   }
 
   private static double rate(Unit unit, int count, Runnable first, Runnable second)

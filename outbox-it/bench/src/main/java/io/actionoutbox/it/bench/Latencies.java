@@ -127,7 +127,7 @@ final class Latencies {
                 results.add(
                     name + ", flat out",
                     "actions/s",
-                    live.stream(lab.scaled(12_000), 4, Double.POSITIVE_INFINITY).rate()));
+                    live.stream(lab.scaled(8_000), 4, Double.POSITIVE_INFINITY).rate()));
       }
     }
   }
