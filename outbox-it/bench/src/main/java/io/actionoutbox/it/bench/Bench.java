@@ -50,6 +50,7 @@ public final class Bench {
       for (Map.Entry<String, Part> part : parts.entrySet()) {
         System.out.printf("%n%s, after %d s%n", part.getKey(), secondsSince(start));
         part.getValue().run(lab);
+        Receiver.requireNoFault();
         results.write(Path.of("results.json"), conditions(lab));
       }
     }

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 /** Several nodes on one database, and a node with nothing to do. */
 final class Cluster {
   private static final Duration HANDLER_TIME = Duration.ofMillis(20);
+  private static final String NODES = "20 ms handler, nodes: ";
   private static final int IDLE_SINKS = 50;
 
   private Cluster() {}
@@ -20,9 +21,11 @@ final class Cluster {
             3,
             () -> {
               for (int nodes = 1; nodes <= 3; nodes++) {
-                lab.results().add("20 ms handler, nodes: " + nodes, "actions/s", rate(lab, nodes));
+                lab.results().add(NODES + nodes, "actions/s", rate(lab, nodes));
               }
             });
+    lab.results().compare("two nodes against one", NODES + 2, NODES + 1);
+    lab.results().compare("three nodes against one", NODES + 3, NODES + 1);
   }
 
   /** Each node is an engine with its own pool, persistence unit and workers. */

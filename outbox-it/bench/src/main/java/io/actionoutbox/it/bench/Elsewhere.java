@@ -22,6 +22,8 @@ import java.util.zip.ZipOutputStream;
 
 /** The drain inside WildFly, and on MariaDB. */
 final class Elsewhere {
+  private static final String INSIDE = "burst, in WildFly";
+  private static final String OUTSIDE = "burst, outside a server";
   private static final String UNIT =
       """
       <persistence xmlns="https://jakarta.ee/xml/ns/persistence" version="3.0">
@@ -51,16 +53,17 @@ final class Elsewhere {
       node.start();
       Shape shape = Shape.MANY_LANES;
       URI drain = server.uri().resolve("bench/drain?shape=" + shape + "&size=" + lab.backlog());
-      results.rounds(5, 0, () -> results.add("burst, in WildFly", "actions/s", post(drain)));
+      results.rounds(5, 0, () -> results.add(INSIDE, "actions/s", post(drain)));
       results.rounds(
           1,
           5,
           () -> {
             double rate = bursts.drain(shape, lab.backlog(), node::enqueue, node.admin());
-            results.add("burst, outside a server", "actions/s", rate);
-            results.add("burst, in WildFly", "actions/s", post(drain));
+            results.add(OUTSIDE, "actions/s", rate);
+            results.add(INSIDE, "actions/s", post(drain));
           });
     }
+    results.compare("in WildFly against outside", INSIDE, OUTSIDE);
   }
 
   private static double post(URI uri) throws IOException, InterruptedException {

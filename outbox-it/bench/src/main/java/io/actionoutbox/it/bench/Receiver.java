@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +13,13 @@ import org.jspecify.annotations.Nullable;
 final class Receiver implements Consumer<Message> {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
+  /** Of any receiver, because a repeat can come after its run has been timed. */
+  private static final AtomicReference<@Nullable String> FAULT = new AtomicReference<>();
+
   private final int first;
   private final int lanes;
   private final AtomicLongArray arrivedAt;
   private final CountDownLatch missing;
-  private volatile @Nullable String fault;
 
   /** Expects the messages from number {@code first} on. */
   Receiver(int first, int count, int lanes) {
@@ -29,12 +32,14 @@ final class Receiver implements Consumer<Message> {
   @Override
   public void accept(Message message) {
     int index = message.number() - first;
-    if (!arrivedAt.compareAndSet(index, 0, System.nanoTime())) {
-      fault = message.key() + " arrived twice";
+    if (index < 0
+        || index >= arrivedAt.length()
+        || !arrivedAt.compareAndSet(index, 0, System.nanoTime())) {
+      FAULT.set(message.key() + " arrived twice");
       return;
     }
     if (index >= lanes && arrivedAt.get(index - lanes) == 0) {
-      fault = message.key() + " overtook its predecessor in " + message.laneName();
+      FAULT.set(message.key() + " overtook its predecessor in " + message.laneName());
     }
     missing.countDown();
   }
@@ -43,14 +48,19 @@ final class Receiver implements Consumer<Message> {
   void await(BooleanSupplier settled) throws InterruptedException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     if (!missing.await(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
-      fault = missing.getCount() + " messages never arrived";
+      FAULT.set(missing.getCount() + " messages never arrived");
     }
-    while (fault == null && !settled.getAsBoolean()) {
+    while (FAULT.get() == null && !settled.getAsBoolean()) {
       if (System.nanoTime() - deadline > 0) {
-        fault = "messages arrived but were never settled";
+        FAULT.set("messages arrived but were never settled");
       }
       Thread.sleep(1);
     }
+    requireNoFault();
+  }
+
+  static void requireNoFault() {
+    String fault = FAULT.get();
     if (fault != null) {
       throw new IllegalStateException("The run does not count: " + fault);
     }

@@ -56,6 +56,11 @@ final class Results {
     return median(dividend) / median(divisor);
   }
 
+  /** Reports a ratio that is no {@link Goal}. */
+  void compare(String name, String dividend, String divisor) {
+    add(name, "times", ratio(dividend, divisor));
+  }
+
   void reach(Goal goal, double ratio) {
     ratios.put(goal, ratio);
   }

@@ -1,4 +1,4 @@
-/** Measures the real engine and JPA store on PostgreSQL, under JTA but outside a server. */
+/** Measures the real engine and JPA store, and their peers. docs/performance.md has the method. */
 @NullMarked
 package io.actionoutbox.it.bench;
 
