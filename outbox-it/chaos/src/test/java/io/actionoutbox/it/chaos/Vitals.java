@@ -26,6 +26,8 @@ record Vitals(
     AtomicInteger connections = new AtomicInteger();
     StoreFaults.whileThePoolIsEmpty(
         node, () -> connections.set(cluster.wireOf(node).connections()));
+    // The first collection does not yet unload an old application.
+    node.tell("live-objects");
     List<String> threads = node.tell("threads").lines().toList();
     String objects = node.tell("live-objects");
     return new Vitals(
