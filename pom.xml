@@ -242,6 +242,7 @@
       <properties>
         <skipTests>true</skipTests>
         <maven.javadoc.skip>true</maven.javadoc.skip>
+        <liberty.skip>true</liberty.skip>
       </properties>
     </profile>
     <!-- Runs outbox-it/chaos instead of the tests. -->
@@ -250,7 +251,6 @@
       <properties>
         <skipTests>true</skipTests>
         <maven.javadoc.skip>true</maven.javadoc.skip>
-        <liberty.skip>true</liberty.skip>
       </properties>
     </profile>
     <profile>

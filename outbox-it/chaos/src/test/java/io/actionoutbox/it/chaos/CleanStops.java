@@ -28,7 +28,7 @@ final class CleanStops {
           });
       cluster.awaitDelivering(episode.victim);
       if (round % SAMPLED_EVERY == 0) {
-        episode.samples.add(round + " redeploys: " + Vitals.of(cluster, episode.victim));
+        episode.samples.add(Vitals.of(cluster, episode.victim));
       }
     }
   }

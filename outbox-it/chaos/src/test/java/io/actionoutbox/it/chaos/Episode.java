@@ -20,7 +20,7 @@ final class Episode {
   final List<Duration> recoveries = new ArrayList<>();
   final List<Change> changes = new ArrayList<>();
   final Map<Node, Logged> logged = new HashMap<>();
-  final List<String> samples = new ArrayList<>();
+  final List<Vitals> samples = new ArrayList<>();
   long thawedAt = History.NEVER;
   long to;
 

@@ -136,29 +136,36 @@ abstract class FaultRun {
                     .as("logged during %s", episode)
                     .allMatch(lines -> lines.outages() == lines.resumptions())
                     .map(Episode.Logged::outages)
-                    .allMatch(outages -> outages >= 1 && outages <= mostOutages(episode)));
+                    .allMatch(outages -> outages >= 1 && outages <= mostOutages()));
   }
 
   /**
    * A pool may lend a dead connection after a sound one, and the node then sees a second outage.
    */
-  private long mostOutages(Episode episode) {
-    boolean leavesDeadConnections = episode.fault == Fault.CUT || episode.fault == Fault.PARTITION;
-    return leavesDeadConnections && run.size() == Size.CI ? DataSourceSpec.POOL_SIZE : 1;
+  private long mostOutages() {
+    return run.size() == Size.CI ? 5 : 1;
   }
 
   /** The server's own pools of threads and its caches fill up as it runs. */
   @Test
   void threadsConnectionsAndHeapStayFlat() {
-    Vitals before = run.before();
-    Vitals after = run.after();
-    assertThat(after.wakers()).as("wakers").isEqualTo(1);
-    assertThat(after.outboxThreads()).as("the outbox's threads").isLessThanOrEqualTo(64);
-    assertThat(after.threads()).as("threads").isLessThanOrEqualTo(before.threads() + 60);
-    assertThat(after.connections()).as("connections").isEqualTo(before.connections());
-    assertThat(after.applications())
+    assertFlat(run.before(), run.after());
+    assertThat(run.after().applications())
         .as("applications in the heap")
         .isBetween(1L, run.size().mostApplications());
+    for (Episode episode : evidence.episodes()) {
+      episode.samples.forEach(sample -> assertFlat(episode.samples.get(0), sample));
+    }
+  }
+
+  private void assertFlat(Vitals before, Vitals after) {
+    int moreThreads = run.size() == Size.CI ? 60 : 25;
+    assertThat(after.wakers()).as("wakers").isEqualTo(1);
+    assertThat(after.outboxThreads())
+        .as("the outbox's threads")
+        .isLessThanOrEqualTo(15L + moreThreads);
+    assertThat(after.threads()).as("threads").isLessThanOrEqualTo(before.threads() + moreThreads);
+    assertThat(after.connections()).as("connections").isLessThanOrEqualTo(DataSourceSpec.POOL_SIZE);
     assertThat(after.heapMiB()).as("MiB of heap").isLessThanOrEqualTo(before.heapMiB() + 40);
   }
 

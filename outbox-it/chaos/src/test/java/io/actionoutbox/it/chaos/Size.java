@@ -7,7 +7,7 @@ import java.util.Locale;
 enum Size {
   FULL(6, 200, 50_000, 20, 0, 500),
   /** For a shared machine of unknown speed, which must not fail a build by being slow. */
-  CI(9, 500, 0, 6, 60, 2500);
+  CI(12, 500, 0, 6, 60, 2500);
 
   final Duration lease;
   final Duration producersPause;

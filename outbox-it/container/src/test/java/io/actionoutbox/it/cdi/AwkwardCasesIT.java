@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.TimeZone;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
@@ -162,12 +163,23 @@ class AwkwardCasesIT {
 
   @Test
   void aHandlerThatHangsIsInterruptedAndItsAttemptFails() {
-    blockCallsOf("hangs");
+    AtomicBoolean interrupted = new AtomicBoolean();
+    receiver.on(
+        "hangs",
+        call -> {
+          try {
+            new CountDownLatch(1).await();
+          } finally {
+            interrupted.set(true);
+          }
+          return Outcome.delivered();
+        });
 
     business.enqueue(hasty, Note.of("hangs"));
 
     assertThat(business.awaitStatus("hangs", DEAD).reason())
         .isEqualTo(DeadLetterReason.ATTEMPTS_EXHAUSTED);
+    await().untilTrue(interrupted);
   }
 
   @Test
