@@ -8,14 +8,16 @@ final class Plan {
   record Step(Fault fault, String victim) {}
 
   // On each database one node outlives all but the first fault, so that leaks add up in it.
+  // No outage follows a jump of WildFly's clock: its pool then keeps dead connections for minutes.
   private static final String FULL_POSTGRESQL =
       """
       crash-loop:wildfly-1 redeploy-series:wildfly-1
       kill:wildfly-2 freeze:wildfly-1 cut:liberty pool-exhausted:wildfly-1 redeploy:liberty
-      freeze-in-pass:liberty clock:wildfly-1 cut:wildfly-1 database-away:wildfly-1 halt:liberty
+      freeze-in-pass:liberty cut:wildfly-1 database-away:wildfly-1 halt:liberty
       freeze-at-commit:wildfly-2 lost-timers:wildfly-1 rolling-deploy:wildfly-1 partition:liberty
       cut:wildfly-2 shutdown:wildfly-2 freeze:liberty redeploy:wildfly-1 pool-exhausted:liberty
-      freeze-in-pass:wildfly-1 lost-timers:liberty redeploy:wildfly-2 kill:liberty""";
+      freeze-in-pass:wildfly-1 lost-timers:liberty redeploy:wildfly-2 kill:liberty
+      clock:wildfly-1""";
   private static final String FULL_MARIADB =
       """
       kill:liberty redeploy-series:liberty
