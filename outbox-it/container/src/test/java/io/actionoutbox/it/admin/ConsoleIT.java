@@ -3,6 +3,7 @@ package io.actionoutbox.it.admin;
 import static io.actionoutbox.it.admin.Client.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.actionoutbox.it.harness.Database;
 import io.actionoutbox.it.harness.TestServer;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
@@ -193,6 +194,20 @@ class ConsoleIT {
     API.awaitStatus(id, "delivered");
     assertThat(API.get("actions/" + id).json().get("payload").asText())
         .isEqualTo("{\r\n\"text\": \"fine\"}");
+  }
+
+  @Test
+  void aLetterWhoseIdNoJavaScriptNumberHoldsIsReplayed() {
+    Database.POSTGRESQL.execute(
+        "ALTER TABLE outbox_action ALTER COLUMN id RESTART WITH 9007199254740993");
+    assertThat(API.deadLetter("large", "refuse:Large")).isEqualTo("9007199254740993");
+    API.mend("large");
+
+    browser.open("dead-letters?lane=large");
+    browser.click("", "large");
+    browser.awaitText("dialog pre", "Large");
+    browser.click("", "Replay");
+    soon().untilAsserted(() -> assertThat(API.received("large")).hasSize(1));
   }
 
   @Test

@@ -61,7 +61,7 @@ class AwkwardCasesIT {
   static WebArchive app() {
     return TestApp.named("awkward")
         .units(Unit.on(POSTGRESQL).entities(Balance.class))
-        .with(Note.class, Receiver.class, Business.class, Background.class)
+        .with(Note.class, Receiver.class, Business.class, Background.class, SlowStart.class)
         .war();
   }
 
@@ -81,6 +81,11 @@ class AwkwardCasesIT {
           .retry(RetryPolicy.of(1, Duration.ZERO, 1, Duration.ZERO))
           .build();
     }
+  }
+
+  @Test
+  void timersGoOnAfterASlowStart() {
+    assertThat(receiver.awaitCalls(SlowStart.KEY, 1)).hasSize(1);
   }
 
   @Test
