@@ -83,8 +83,12 @@ final class Episode {
 
   /** Whether this fault may have kept the call's result from being stored. */
   boolean castsDoubtOn(Visit visit, Duration settling) {
-    return fault.harm != Fault.Harm.NONE
-        && struck.stream().anyMatch(visit::isFrom)
+    return fault.harm != Fault.Harm.NONE && spans(visit, settling);
+  }
+
+  /** Whether a struck node made the call during this fault, or ended it that shortly before. */
+  boolean spans(Visit visit, Duration settling) {
+    return struck.stream().anyMatch(visit::isFrom)
         && visit.startedAt() <= to
         && visit.endedAt() >= from - Time.micros(settling);
   }

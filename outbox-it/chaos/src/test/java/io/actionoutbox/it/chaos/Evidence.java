@@ -149,10 +149,23 @@ record Evidence(
       call.nodeVersion = arrival.nodeVersion();
       call.startedAt = visit.startedAt();
       call.endedAt = visit.endedAt();
-      call.ending = visit.ending();
+      call.ending = failedInAStop(visit) ? History.Ending.SNOOZED : visit.ending();
       call.straggler = stragglers.contains(visit);
       history.calls.add(call);
     }
+  }
+
+  /** A node that is stopping spends no attempt on a failure, since the stop may have caused it. */
+  private boolean failedInAStop(Visit visit) {
+    Arrival call = visit.arrival();
+    return visit.ending() == History.Ending.FAILED
+        && episodes.stream()
+            .anyMatch(episode -> episode.fault.isCleanStop() && episode.spans(visit, Duration.ZERO))
+        && visits.stream()
+            .filter(later -> later.startedAt() > visit.startedAt())
+            .map(Visit::arrival)
+            .anyMatch(
+                later -> later.actionId() == call.actionId() && later.attempt() == call.attempt());
   }
 
   /** A node can freeze between the check of its lease and the call: once in each lane. */

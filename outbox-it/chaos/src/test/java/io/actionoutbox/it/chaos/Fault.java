@@ -46,6 +46,13 @@ enum Fault {
     this.script = script;
   }
 
+  boolean isCleanStop() {
+    return this == REDEPLOY
+        || this == REDEPLOY_SERIES
+        || this == ROLLING_DEPLOY
+        || this == SHUTDOWN;
+  }
+
   boolean strikesAllNodes() {
     return this == CRASH_LOOP || this == DATABASE_AWAY || this == ROLLING_DEPLOY;
   }
