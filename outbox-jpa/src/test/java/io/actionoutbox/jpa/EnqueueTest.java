@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.actionoutbox.spi.NewAction;
+import io.agroal.api.configuration.AgroalConnectionFactoryConfiguration.TransactionIsolation;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
 import jakarta.persistence.SynchronizationType;
@@ -29,7 +30,7 @@ class EnqueueTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(STACKS)
   void neverCommitsOrClosesTheCallersConnection(Stack stack) {
-    JpaStore store = startWithAccounts(stack);
+    JpaStore store = startWithAccounts(unit(stack));
     Jta.begin();
     application.entityManager().persist(new Account(1, "Ada"));
     List<String> calls = Wire.record(() -> Actions.enqueue(store, "welcome"));
@@ -59,7 +60,8 @@ class EnqueueTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(CONCURRENT_STACKS)
   void transactionsThatChangedOneEntityAreStoredInCommitOrder(Stack stack) {
-    JpaStore store = startWithAccounts(stack);
+    // Under snapshot isolation the database itself refuses the second change.
+    JpaStore store = startWithAccounts(unit(stack).isolation(TransactionIsolation.READ_COMMITTED));
     Jta.run(() -> application.entityManager().persist(new Account(1, "nobody")));
     CountDownLatch secondChanged = new CountDownLatch(1);
 
@@ -88,7 +90,7 @@ class EnqueueTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(STACKS)
   void aLargeBatchKeepsCallOrderAndLeavesThePersistenceContext(Stack stack) {
-    JpaStore store = startWithAccounts(stack);
+    JpaStore store = startWithAccounts(unit(stack));
     List<NewAction> actions = Actions.numbered(stack.server().isEmulated() ? 600 : 2_200);
     Jta.begin();
     EntityManager callers = application.entityManager();
@@ -168,7 +170,7 @@ class EnqueueTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(STACKS)
   void aCallerThatCatchesAFailedLookUpIsNotToldThatItCommitted(Stack stack) {
-    JpaStore store = startWithAccounts(stack);
+    JpaStore store = startWithAccounts(unit(stack));
     database.execute(database.jdbc(Dialect::of).dropTable("outbox_action").text());
     Jta.begin();
     application.entityManager().persist(new Account(1, "Ada"));
@@ -191,10 +193,9 @@ class EnqueueTest extends DatabaseTest {
     assertThat(calls).singleElement().asString().containsIgnoringCase("insert into account");
   }
 
-  private JpaStore startWithAccounts(Stack stack) {
-    Unit unit = unit(stack).withAccounts();
+  private JpaStore startWithAccounts(Unit unit) {
     database.execute(Account.DDL);
-    return start(unit);
+    return start(unit.withAccounts());
   }
 
   private static int managedEntities(EntityManager entityManager, Orm orm) {
