@@ -30,7 +30,7 @@ class EnqueueTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(STACKS)
   void neverCommitsOrClosesTheCallersConnection(Stack stack) {
-    JpaStore store = startWithAccounts(unit(stack));
+    JpaStore store = startWithAccounts(stack);
     Jta.begin();
     application.entityManager().persist(new Account(1, "Ada"));
     List<String> calls = Wire.record(() -> Actions.enqueue(store, "welcome"));
@@ -90,7 +90,7 @@ class EnqueueTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(STACKS)
   void aLargeBatchKeepsCallOrderAndLeavesThePersistenceContext(Stack stack) {
-    JpaStore store = startWithAccounts(unit(stack));
+    JpaStore store = startWithAccounts(stack);
     List<NewAction> actions = Actions.numbered(stack.server().isEmulated() ? 600 : 2_200);
     Jta.begin();
     EntityManager callers = application.entityManager();
@@ -170,7 +170,7 @@ class EnqueueTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(STACKS)
   void aCallerThatCatchesAFailedLookUpIsNotToldThatItCommitted(Stack stack) {
-    JpaStore store = startWithAccounts(unit(stack));
+    JpaStore store = startWithAccounts(stack);
     database.execute(database.jdbc(Dialect::of).dropTable("outbox_action").text());
     Jta.begin();
     application.entityManager().persist(new Account(1, "Ada"));
@@ -191,6 +191,10 @@ class EnqueueTest extends DatabaseTest {
     List<String> calls = Wire.record(() -> store.producer(SINK));
 
     assertThat(calls).singleElement().asString().containsIgnoringCase("insert into account");
+  }
+
+  private JpaStore startWithAccounts(Stack stack) {
+    return startWithAccounts(unit(stack));
   }
 
   private JpaStore startWithAccounts(Unit unit) {
