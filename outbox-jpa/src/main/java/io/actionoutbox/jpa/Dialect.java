@@ -85,7 +85,7 @@ abstract class Dialect extends Statements {
   void limitSilence(Jdbc jdbc, LockLimits limits) {}
 
   /** Whether a transaction that has done nothing yet is known not to be XA. It may fail instead. */
-  boolean isLocal(Jdbc jdbc) {
+  boolean isLocal(OwnTransactions own) {
     return false;
   }
 

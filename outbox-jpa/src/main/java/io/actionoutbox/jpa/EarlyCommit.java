@@ -16,7 +16,7 @@ record EarlyCommit(TransactionSynchronizationRegistry registry, boolean possible
   static EarlyCommit of(
       TransactionSynchronizationRegistry registry, OwnTransactions own, Dialect dialect) {
     try {
-      return new EarlyCommit(registry, own.run(JpaStore.OPENING, dialect::isLocal));
+      return new EarlyCommit(registry, dialect.isLocal(own));
     } catch (OutboxUnavailableException refused) {
       return new EarlyCommit(registry, false);
     }

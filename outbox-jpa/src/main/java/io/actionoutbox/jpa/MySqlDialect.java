@@ -68,9 +68,13 @@ final class MySqlDialect extends Dialect {
     }
   }
 
-  /** Only XA has begun a transaction this early. MySQL tells of that only by a refusal. */
   @Override
-  boolean isLocal(Jdbc jdbc) {
+  boolean isLocal(OwnTransactions own) {
+    return own.run(JpaStore.OPENING, this::hasNotBegun);
+  }
+
+  /** Only XA has begun a transaction this early. MySQL tells of that only by a refusal. */
+  private boolean hasNotBegun(Jdbc jdbc) {
     if (folder.equals("mariadb")) {
       return jdbc.number(Sql.of("select @@in_transaction")) == 0;
     }
