@@ -84,7 +84,7 @@ abstract class Dialect extends Statements {
   /** Has the database end this transaction if its node falls silent before the commit. */
   void limitSilence(Jdbc jdbc, LockLimits limits) {}
 
-  /** Whether a transaction that has done nothing yet is known not to be XA. It may fail instead. */
+  /** Whether the store's transactions are known not to be XA. It may fail instead. */
   boolean isLocal(OwnTransactions own) {
     return false;
   }
