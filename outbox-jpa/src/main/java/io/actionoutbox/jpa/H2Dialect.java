@@ -73,13 +73,13 @@ final class H2Dialect extends Dialect {
     }
   }
 
-  /** CURRENT_TIMESTAMP stands still for a whole transaction. */
+  /**
+   * CURRENT_TIMESTAMP stands still for a whole transaction, and INFORMATION_SCHEMA.SESSIONS, which
+   * has the statement's time, fails if another transaction ends while it is read.
+   */
   @Override
   Sql clock() {
-    return Sql.of(
-        """
-        (select cast(extract(epoch from EXECUTING_STATEMENT_START) * 1000000 as bigint) \
-        from INFORMATION_SCHEMA.SESSIONS where SESSION_ID = SESSION_ID())""");
+    return Sql.of("cast(extract(epoch from outbox_clock()) * 1000000 as bigint)");
   }
 
   @Override

@@ -1,9 +1,13 @@
 package io.actionoutbox.jpa;
 
+import static org.awaitility.Awaitility.await;
+
+import io.actionoutbox.OutboxUnavailableException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -53,8 +57,16 @@ record Database(Server server, String name, String url, Runnable drop) implement
     return jdbc(jdbc -> jdbc.number(Sql.of("select count(*) from " + table)));
   }
 
-  /** How many sessions wait for a row's lock. */
-  long lockWaits() {
+  /** Waits until a session waits for a row's lock. */
+  void awaitLockWait() {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        // H2's list of sessions fails when a transaction ends while it is read.
+        .ignoreException(OutboxUnavailableException.class)
+        .until(() -> lockWaits() > 0);
+  }
+
+  private long lockWaits() {
     String waiting =
         server == Server.H2
             ? "information_schema.sessions where blocker_id is not null"

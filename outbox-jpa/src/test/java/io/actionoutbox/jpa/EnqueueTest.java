@@ -2,9 +2,10 @@ package io.actionoutbox.jpa;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
+import io.actionoutbox.spi.KeyScope;
 import io.actionoutbox.spi.NewAction;
+import io.actionoutbox.spi.Producer;
 import io.agroal.api.configuration.AgroalConnectionFactoryConfiguration.TransactionIsolation;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
@@ -15,11 +16,15 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.eclipse.persistence.internal.sessions.UnitOfWorkImpl;
 import org.hibernate.Session;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -79,7 +84,7 @@ class EnqueueTest extends DatabaseTest {
                       return true;
                     }));
     Checked.run(secondChanged::await);
-    await().atMost(Duration.ofMinutes(1)).until(() -> database.lockWaits() > 0);
+    database.awaitLockWait();
     Actions.enqueue(store, "first-2");
     Jta.commit();
     second.join();
@@ -131,6 +136,36 @@ class EnqueueTest extends DatabaseTest {
 
     assertThatThrownBy(() -> Actions.enqueue(store, "welcome"))
         .isInstanceOf(PersistenceException.class);
+  }
+
+  /** H2's list of sessions, for one, fails when a transaction ends while it is read. */
+  @Test
+  void transactionsThatEndMeanwhileDoNotFailALookUp() {
+    JpaStore store = start(unit(new Stack(Server.H2, Orm.HIBERNATE)));
+    AtomicBoolean finished = new AtomicBoolean();
+    Sql write = Sql.of("update outbox_sink set dead = 0");
+    CompletableFuture<Integer> others =
+        inBackground(
+            () ->
+                database.jdbc(
+                    jdbc -> {
+                      int commits = 0;
+                      do {
+                        commits += jdbc.update(write);
+                      } while (!finished.get());
+                      return commits;
+                    }));
+
+    try (Finally stopped = () -> finished.set(true)) {
+      Jta.begin();
+      Producer producer = store.producer(SINK);
+      LongSummaryStatistics times =
+          IntStream.range(0, 20_000)
+              .mapToLong(i -> producer.look(KeyScope.STORED, List.of()).now())
+              .summaryStatistics();
+      assertThat(times.getMax()).isGreaterThan(times.getMin());
+    }
+    assertThat(others.join()).isPositive();
   }
 
   @ParameterizedTest

@@ -68,7 +68,7 @@ class LockTest extends DatabaseTest {
             holder -> {
               CompletableFuture<List<ActionRow>> waiting =
                   inBackground(() -> store.locked(SINK, sink -> sink.newActions(1)));
-              await().atMost(Duration.ofMinutes(1)).until(() -> database.lockWaits() > 0);
+              database.awaitLockWait();
               long timedOutBy =
                   holder.now()
                       + Times.of(Duration.ofMillis(stack.server().isMySqlFamily() ? 2_200 : 300));
