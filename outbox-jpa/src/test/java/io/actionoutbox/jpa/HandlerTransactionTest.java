@@ -20,9 +20,12 @@ class HandlerTransactionTest extends DatabaseTest {
   private ActionRow claimed;
 
   private void claimOne(Stack stack) {
-    Unit unit = unit(stack).withAccounts().isolation(TransactionIsolation.REPEATABLE_READ);
+    claimOne(unit(stack).isolation(TransactionIsolation.REPEATABLE_READ));
+  }
+
+  private void claimOne(Unit unit) {
     database.execute(Account.DDL);
-    store = start(unit);
+    store = start(unit.withAccounts());
     Jta.run(() -> Actions.enqueue(store, "key"));
     claimed =
         store.locked(
@@ -62,6 +65,17 @@ class HandlerTransactionTest extends DatabaseTest {
   @MethodSource(STACKS)
   void onlyTheFirstOfTwoCallsCommitsItsEntities(Stack stack) throws Exception {
     claimOne(stack);
+    assertOnlyTheFirstCallCommits();
+  }
+
+  @ParameterizedTest
+  @MethodSource(CONCURRENT_STACKS)
+  void anXaTransactionIsFencedAlike(Stack stack) throws Exception {
+    claimOne(unit(stack).xa());
+    assertOnlyTheFirstCallCommits();
+  }
+
+  private void assertOnlyTheFirstCallCommits() throws Exception {
     assertThat(marks()).containsEntry(claimed.id(), false);
 
     assertThat(openAccount(1, () -> {})).isTrue();
