@@ -84,7 +84,7 @@ abstract class Dialect extends Statements {
   /** Has the database end this transaction if its node falls silent before the commit. */
   void limitSilence(Jdbc jdbc, LockLimits limits) {}
 
-  /** Whether the store's transactions are known not to be XA. It may fail instead. */
+  /** Whether the store's transactions are known not to be XA. */
   boolean isLocal(OwnTransactions own) {
     return false;
   }

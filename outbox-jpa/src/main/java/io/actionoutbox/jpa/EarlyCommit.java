@@ -1,6 +1,5 @@
 package io.actionoutbox.jpa;
 
-import io.actionoutbox.OutboxUnavailableException;
 import jakarta.transaction.Status;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 
@@ -8,19 +7,11 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
  * Commits a transaction of the store's own in SQL, which leaves JTA an empty one. The limits on a
  * silent connection and on a frozen lock holder must be lifted before JTA takes the connection
  * back, so they would not cover a commit that was left to it.
+ *
+ * @param possible false under XA, where a transaction is for its manager alone to end
  */
 record EarlyCommit(TransactionSynchronizationRegistry registry, boolean possible) {
   private static final Sql COMMIT = Sql.of("commit work");
-
-  /** An XA transaction is for its manager alone to end. */
-  static EarlyCommit of(
-      TransactionSynchronizationRegistry registry, OwnTransactions own, Dialect dialect) {
-    try {
-      return new EarlyCommit(registry, dialect.isLocal(own));
-    } catch (OutboxUnavailableException refused) {
-      return new EarlyCommit(registry, false);
-    }
-  }
 
   /** Returns the result of the work that it commits. */
   <R> R after(Jdbc jdbc, R result) {

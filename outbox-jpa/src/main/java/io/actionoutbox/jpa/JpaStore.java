@@ -44,7 +44,7 @@ public final class JpaStore implements Store {
     this.own = own;
     this.dialect = dialect;
     this.limits = limits;
-    this.commit = EarlyCommit.of(registry, own, dialect);
+    this.commit = new EarlyCommit(registry, dialect.isLocal(own));
   }
 
   /**

@@ -2,6 +2,7 @@ package io.actionoutbox.jpa;
 
 import static java.util.stream.Collectors.joining;
 
+import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.SinkRow;
 import java.sql.Connection;
@@ -23,6 +24,7 @@ final class MySqlDialect extends Dialect {
   private static final int MIGRATION_WAIT_SECONDS = 600;
 
   private static final int RECORD_CHANGED = 1020;
+  private static final int TRANSACTION_IN_PROGRESS = 1568;
 
   private final String folder;
   private volatile boolean snapshotIsolation;
@@ -78,8 +80,16 @@ final class MySqlDialect extends Dialect {
     if (folder.equals("mariadb")) {
       return jdbc.number(Sql.of("select @@in_transaction")) == 0;
     }
-    jdbc.execute(Sql.of("set transaction read write"));
-    return true;
+    try {
+      jdbc.execute(Sql.of("set transaction read write"));
+      return true;
+    } catch (OutboxUnavailableException e) {
+      if (e.getCause() instanceof SQLException cause
+          && cause.getErrorCode() == TRANSACTION_IN_PROGRESS) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   @Override

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.actionoutbox.spi.LockedSink;
+import jakarta.persistence.EntityManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** MySQL's limit on a frozen lock holder belongs to the session, and must last until the commit. */
 class EarlyCommitTest extends DatabaseTest {
@@ -45,6 +47,19 @@ class EarlyCommitTest extends DatabaseTest {
         .isInstanceOf(RuntimeException.class);
 
     assertThat(database.count("outbox_lane")).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mysql", "mariadb"})
+  void aProbeThatFailsIsNotTakenForXa(String product) {
+    // H2 understands neither probe.
+    deploy(unit(new Stack(Server.H2, Orm.HIBERNATE)));
+    EntityManager setUp = own(application.factory.createEntityManager());
+    OwnTransactions transactions =
+        new OwnTransactions(
+            application.factory, Provider.of(setUp), Jta.TRANSACTIONS, Duration.ofMinutes(1));
+
+    assertRefused(() -> new MySqlDialect(product).isLocal(transactions), "could not start");
   }
 
   private long lanesBeforeJtaCommits(Unit unit) {
