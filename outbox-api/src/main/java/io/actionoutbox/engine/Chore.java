@@ -69,12 +69,9 @@ final class Chore {
     startedAt.set(Times.NEVER);
   }
 
-  /** Rests no longer than the leases can spare. */
   private void rest(Throwable failure) {
     node.outage().began(this, failure);
-    Settings settings = node.settings();
-    restsUntil =
-        node.now() + Math.min(settings.pollInterval().toNanos(), settings.lease().toNanos() / 10);
+    restsUntil = node.now() + node.restAfterFailure();
     failed = true;
   }
 }

@@ -34,6 +34,11 @@ final class Node {
     return host.nanoTime() - origin;
   }
 
+  /** In nanoseconds, and no longer than the leases can spare. */
+  long restAfterFailure() {
+    return Math.min(settings.pollInterval().toNanos(), settings.lease().toNanos() / 10);
+  }
+
   Ability ability(ActionSink<?> sink) {
     return new Ability(sink.name(), sink.handlerVersion(), suspects.admits());
   }

@@ -1,8 +1,11 @@
 package io.actionoutbox.engine;
 
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
@@ -11,12 +14,15 @@ import java.util.function.BooleanSupplier;
 final class Shutdown {
   private final Node node;
   private final Collection<Dispatcher> dispatchers;
-  private final Set<Dispatcher> failed = new HashSet<>();
-  private final Set<Dispatcher> stuck = new HashSet<>();
+  private final Map<Dispatcher, Long> restsUntil = new HashMap<>();
+
+  /** Those in a pass that began before the stop, and so may be about to claim. */
+  private final Set<Dispatcher> busy;
 
   private Shutdown(Node node, Collection<Dispatcher> dispatchers) {
     this.node = node;
     this.dispatchers = dispatchers;
+    this.busy = new HashSet<>(dispatchers);
   }
 
   static void run(Node node, Collection<Dispatcher> dispatchers) {
@@ -27,58 +33,60 @@ final class Shutdown {
   private void release() {
     // A pool may refuse a connection to an interrupted thread.
     boolean interrupted = Thread.interrupted();
-    // A pass that began before the stop may be about to claim.
-    stuck.addAll(dispatchers);
-    interrupted |= await(node.settings().lease(), this::earlierPassesEnded);
-    for (Dispatcher dispatcher : stuck) {
-      Report.couldNotRelease(dispatcher.name(), new TimeoutException("The store does not answer"));
-    }
-    interrupted |= await(node.settings().stopGrace(), () -> !tendCalls());
+    interrupted |= tendUntil(busy::isEmpty, node.settings().lease());
+    interrupted |= tendUntil(this::callsEnded, node.settings().stopGrace());
     dispatchers.forEach(dispatcher -> dispatcher.crew().interruptAll());
-    interrupted |= await(Call.GRACE, () -> !tendCalls());
+    interrupted |= tendUntil(this::callsEnded, Call.GRACE);
     // A call that is still running keeps its lease until that ends, so that its lane cannot
     // overlap.
-    dispatchers.stream().filter(dispatcher -> dispatcher.crew().hasRuns()).forEach(this::settle);
+    dispatchers.forEach(this::lastPass);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
   }
 
   /** Returns whether the wait was cut short by an interrupt. */
-  private boolean await(Duration limit, BooleanSupplier condition) {
+  private boolean tendUntil(BooleanSupplier condition, Duration limit) {
     long deadline = node.now() + limit.toNanos();
-    node.activity().await(() -> condition.getAsBoolean() || node.now() >= deadline);
+    node.activity()
+        .await(
+            () -> {
+              dispatchers.forEach(this::tend);
+              return condition.getAsBoolean() || node.now() >= deadline;
+            });
     return Thread.interrupted();
   }
 
-  private boolean earlierPassesEnded() {
-    stuck.removeIf(dispatcher -> !dispatcher.isInPass());
-    return stuck.isEmpty();
+  private boolean callsEnded() {
+    return dispatchers.stream().noneMatch(dispatcher -> dispatcher.crew().isCalling());
   }
 
-  private boolean tendCalls() {
-    boolean calling = false;
-    for (Dispatcher dispatcher : dispatchers) {
-      Crew crew = dispatcher.crew();
-      crew.watch(node.now());
-      if (crew.isCalling()) {
-        calling = true;
-      }
-      if (crew.needsPassAt() <= node.now() && !failed.contains(dispatcher)) {
-        settle(dispatcher);
-      }
+  /** Stands in for the ticks, which have ended. */
+  private void tend(Dispatcher dispatcher) {
+    if (!dispatcher.isInPass()) {
+      busy.remove(dispatcher);
     }
-    return calling;
-  }
-
-  private void settle(Dispatcher dispatcher) {
-    if (stuck.contains(dispatcher)) {
+    long now = node.now();
+    dispatcher.crew().watch(now);
+    long dueAt = Math.max(dispatcher.crew().needsPassAt(), restsUntil.getOrDefault(dispatcher, 0L));
+    if (now < dueAt || busy.contains(dispatcher)) {
       return;
     }
     try {
       dispatcher.pass(0, null, false, null);
     } catch (RuntimeException e) {
-      if (failed.add(dispatcher)) {
+      Report.LOG.log(Level.DEBUG, "A pass failed while stopping, and will be tried again", e);
+      restsUntil.put(dispatcher, now + node.restAfterFailure());
+    }
+  }
+
+  private void lastPass(Dispatcher dispatcher) {
+    if (busy.contains(dispatcher)) {
+      Report.couldNotRelease(dispatcher.name(), new TimeoutException("The store does not answer"));
+    } else if (dispatcher.crew().hasRuns()) {
+      try {
+        dispatcher.pass(0, null, false, null);
+      } catch (RuntimeException e) {
         Report.couldNotRelease(dispatcher.name(), e);
       }
     }

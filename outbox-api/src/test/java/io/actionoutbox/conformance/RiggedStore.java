@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -34,6 +35,8 @@ final class RiggedStore implements Store {
   private final AtomicReference<Runnable> beforeCommit = new AtomicReference<>();
   private final AtomicReference<Runnable> afterApply = new AtomicReference<>();
   private final AtomicReference<Callable<?>> beforeMark = new AtomicReference<>();
+  private final Map<String, Gate> lockGates = new ConcurrentHashMap<>();
+  private final Map<String, Runnable> beforeCall = new ConcurrentHashMap<>();
   private final AtomicBoolean losesReply = new AtomicBoolean();
   private volatile boolean away;
   private volatile boolean refusesLocks;
@@ -60,6 +63,16 @@ final class RiggedStore implements Store {
   /** Runs once, when the next locked transaction has done its work and still holds the lock. */
   void beforeNextCommit(Runnable action) {
     beforeCommit.set(action);
+  }
+
+  /** The sink's next locked transaction hangs before it reaches the store. */
+  void holdNextLock(String sink, Gate gate) {
+    lockGates.put(sink, gate);
+  }
+
+  /** Runs once, within the transaction that next calls this method of the store. */
+  void beforeNextCall(String method, Runnable action) {
+    beforeCall.put(method, action);
   }
 
   void failNextCommit() {
@@ -116,6 +129,7 @@ final class RiggedStore implements Store {
     if (away || refusesLocks) {
       throw unavailable("lock");
     }
+    Optional.ofNullable(lockGates.remove(sink)).ifPresent(RiggedStore::waitAt);
     locks.incrementAndGet();
     R result =
         store.locked(
@@ -165,6 +179,7 @@ final class RiggedStore implements Store {
 
   private Object call(Object target, Method method, Object[] arguments) throws Throwable {
     requireReachable(method.getName());
+    Optional.ofNullable(beforeCall.remove(method.getName())).ifPresent(Runnable::run);
     calls.incrementAndGet();
     Object result;
     try {
@@ -204,6 +219,14 @@ final class RiggedStore implements Store {
           outlook.oldestDelivered());
     }
     return result;
+  }
+
+  private static void waitAt(Gate gate) {
+    try {
+      gate.pass();
+    } catch (InterruptedException e) {
+      throw unavailable("lock");
+    }
   }
 
   private void requireReachable(String operation) {

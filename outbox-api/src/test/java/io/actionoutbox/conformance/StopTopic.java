@@ -2,12 +2,15 @@ package io.actionoutbox.conformance;
 
 import static io.actionoutbox.Deduplicate.UNTIL_STARTED;
 import static io.actionoutbox.conformance.Job.job;
+import static io.actionoutbox.conformance.Job.sink;
 import static io.actionoutbox.conformance.Job.trigger;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.actionoutbox.ActionSink;
 import io.actionoutbox.ops.ActionStatus;
 import io.actionoutbox.ops.LaneStatus;
+import java.util.List;
 import java.util.Objects;
 import java.util.logging.Level;
 import org.junit.jupiter.api.Test;
@@ -50,6 +53,54 @@ abstract class StopTopic extends Topic {
   }
 
   @Test
+  void aStopThatWaitsForOneSinksPassStillSettlesTheOthers() {
+    ActionSink<Job> other = sink("other").build();
+    Node node = rig.node().start(List.of(sink().build(), other));
+    Gate call = running(node, job("a1"));
+    Gate pass = new Gate(rig.threads);
+    node.store.holdNextLock("other", pass);
+    rig.commit(() -> node.outbox.enqueue(other, job("x1")));
+    node.run();
+
+    Thread stopper = beginStopping(node);
+    call.open();
+    Threads.await(() -> action(node, "a1").status() == ActionStatus.DELIVERED);
+    pass.open();
+    Threads.await(() -> !stopper.isAlive());
+
+    assertCalls("a1");
+    assertThat(logs.from(Level.WARNING)).isEmpty();
+  }
+
+  @Test
+  void aPassThatFailsDuringTheGraceIsTriedAgain() {
+    Node node = rig.node().stopGrace(Threads.PATIENCE).start();
+    Gate first = running(node, job("a1"));
+    Gate second = running(node, job("b1"));
+    Thread stopper = beginStopping(node);
+    long passes = node.store.locks();
+    node.store.failNextCommit();
+
+    first.open();
+    Threads.await(() -> node.store.locks() > passes);
+    rig.clock.advance(A_WHILE);
+    Threads.await(() -> action(node, "a1").status() == ActionStatus.DELIVERED);
+    second.open();
+    Threads.await(() -> !stopper.isAlive());
+
+    assertAllSettled(node);
+    assertThat(logs.from(Level.WARNING)).isEmpty();
+  }
+
+  /** Returns once the stop waits. */
+  private static Thread beginStopping(Node node) {
+    Thread stopper = new Thread(node.engine::stop);
+    stopper.start();
+    Threads.await(() -> stopper.getState() == Thread.State.TIMED_WAITING);
+    return stopper;
+  }
+
+  @Test
   void redeploysNeverMakeACrashLoop() {
     start().enqueue("a1");
     for (int deploy = 0; deploy < 6; deploy++) {
@@ -71,9 +122,7 @@ abstract class StopTopic extends Topic {
     Gate gate = receiver.hold("a1");
     node.enqueue("a1", "a2");
     node.run();
-    Thread stopper = new Thread(node.engine::stop);
-    stopper.start();
-    Threads.await(() -> stopper.getState() == Thread.State.TIMED_WAITING);
+    Thread stopper = beginStopping(node);
     gate.open();
     Threads.await(() -> !stopper.isAlive());
 
