@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers an operator's questions from one read, at a cost that does not grow with the store. */
@@ -40,13 +41,20 @@ final class Inspection {
     this.declared = declared;
   }
 
+  /** Counts the new actions first, so that those admitted meanwhile count twice and not never. */
   List<SinkStatus> sinks() {
-    return Filters.sinks(store, null).stream().map(this::status).toList();
+    Map<String, SinkInspector.Arrivals> arrivals = new HashMap<>();
+    store
+        .sinks()
+        .forEach(row -> arrivals.put(row.name(), store.sink(row.name()).countNew(NEW_COUNT_LIMIT)));
+    return Filters.sinks(store, null).stream()
+        .flatMap(
+            row -> Stream.ofNullable(arrivals.get(row.name())).map(fresh -> status(row, fresh)))
+        .toList();
   }
 
-  private SinkStatus status(SinkRow row) {
+  private SinkStatus status(SinkRow row, SinkInspector.Arrivals arrivals) {
     SinkInspector sink = store.sink(row.name());
-    SinkInspector.Arrivals arrivals = sink.countNew(NEW_COUNT_LIMIT);
     long oldestDue = Math.min(arrivals.earliestDue(), sink.earliestDue());
     Dispatcher dispatcher = declared.find(row.name());
     return new SinkStatus(

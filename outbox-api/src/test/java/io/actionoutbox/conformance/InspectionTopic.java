@@ -51,6 +51,17 @@ abstract class InspectionTopic extends Topic {
   }
 
   @Test
+  void aPassDuringTheReadHidesNoActionFromTheBacklog() {
+    Node node = start();
+    node.enqueue("a1");
+    if (rig.fixture.allowsConcurrentWriters()) {
+      node.store.beforeNextCall("countNew", node.engine::catchUp);
+    }
+
+    assertThat(status(node).backlog()).isEqualTo(1);
+  }
+
+  @Test
   void actionsThatNoNodeHasLookedAtCountAndAge() {
     Node node = start();
     node.enqueue(Job.job("a1"), after(ofMinutes(60)));
