@@ -22,6 +22,8 @@ public final class Checker {
   /** How long an interrupted call may run on before its node gives it up. */
   private static final long ABANDONING = 5_000_000;
 
+  private static final int CRASH_LOOP_STRIKES = 3;
+
   private final History history;
   private final Map<String, ? extends ActionSink<?>> sinks;
   private final long lease;
@@ -39,6 +41,7 @@ public final class Checker {
     Checker checker = new Checker(history, sinks, lease);
     Collection<Timeline> all = Timeline.allOf(history);
     all.forEach(checker::checkCalls);
+    all.forEach(checker::checkDeadLetters);
     grouped(all, origin -> origin.lane).forEach(checker::checkLane);
     grouped(all, origin -> origin.key).forEach(checker::checkKey);
     return checker.violations;
@@ -136,6 +139,21 @@ public final class Checker {
             .filter(call -> call.ending == Ending.FAILED && call.startedAt < later.startedAt)
             .count();
     require(later.attempt <= failures + 1, "attempts", later);
+  }
+
+  private void checkDeadLetters(Timeline action) {
+    for (Change change : action.changes()) {
+      if (change.kind() == Kind.DEAD_LETTERED) {
+        boolean deserved =
+            change.uncalled()
+                ? history.faults.stream().filter(fault -> fault.from() < change.at()).count()
+                    >= CRASH_LOOP_STRIKES
+                : action.calls().stream()
+                    .filter(call -> call.startedAt < change.at() && call.ending != Ending.DELIVERED)
+                    .anyMatch(call -> Timeline.isFinal(call, maxAttempts(action)));
+        require(deserved, "dead letter", change, action.calls());
+      }
+    }
   }
 
   private void checkLane(List<Timeline> lane) {

@@ -120,6 +120,11 @@ final class SimulatedNode implements Host {
     Duration next = engine.tick();
     // Every simulated worker is this thread.
     Thread.interrupted();
+    // The engine takes its own bugs for outages, and a retry could hide them.
+    engine
+        .outage()
+        .filter(reason -> !reason.matches(".*(simulated|The store has not answered.*)"))
+        .ifPresent(world::engineFailed);
     for (OpenCall open : openCalls) {
       if (open.worker.isTimedOut() && !open.isInterrupted()) {
         open.interrupt();

@@ -1,6 +1,7 @@
 package io.actionoutbox.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.util.List;
 import java.util.logging.Level;
@@ -35,9 +36,9 @@ class SimulationTest {
     long faults = 0;
     for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
       World world = new World(seed, Sabotage.NONE);
-      assertThat(world.run())
+      assertThatCode(() -> assertThat(world.run()).isEmpty())
           .as("Repeat with -Doutbox.simulation.first=%s -Doutbox.simulation.seeds=1", seed)
-          .isEmpty();
+          .doesNotThrowAnyException();
       calls += world.history.calls.size();
       faults += world.history.faults.size();
     }

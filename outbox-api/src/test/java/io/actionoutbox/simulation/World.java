@@ -139,6 +139,10 @@ final class World {
     }
   }
 
+  void engineFailed(String reason) {
+    violations.add("engine: " + reason);
+  }
+
   private Set<Long> effectsOf(String sink) {
     return effects.computeIfAbsent(sink, name -> new HashSet<>());
   }
