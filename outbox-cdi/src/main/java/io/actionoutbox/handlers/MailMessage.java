@@ -26,6 +26,7 @@ import java.util.regex.Pattern;
 /** A {@link Mail} in MIME, with a Message-ID that every attempt shares. */
 final class MailMessage extends MimeMessage {
   private static final String CHARSET = "UTF-8";
+  private static final int LONGEST_LINE = 998;
   private static final Pattern OWN_HEADERS =
       Pattern.compile("(?i)from|to|cc|bcc|reply-to|subject|message-id|mime-version|content-t.*");
 
@@ -82,7 +83,16 @@ final class MailMessage extends MimeMessage {
     Unsendable.unless(
         !OWN_HEADERS.matcher(name).matches(), "The handler sets the header " + name + " itself");
     String encoded = MimeUtility.encodeText(Texts.oneLine(value), CHARSET, null);
-    addHeader(name, MimeUtility.fold(name.length() + 2, encoded));
+    addHeader(name, fitting(name, MimeUtility.fold(name.length() + 2, encoded)));
+  }
+
+  /** A server may refuse a longer line, or break it and so change the header. */
+  private static String fitting(String name, String folded) {
+    Unsendable.unless(
+        (name + ": " + folded).lines().allMatch(line -> line.length() <= LONGEST_LINE),
+        "The header %s has a word that does not fit a line of %d characters: %s"
+            .formatted(Texts.excerpt(name), LONGEST_LINE, Texts.excerpt(folded)));
+    return folded;
   }
 
   private void fill(Mail mail) throws MessagingException {
@@ -129,8 +139,9 @@ final class MailMessage extends MimeMessage {
     name.set("filename", Texts.oneLine(attachment.fileName()), CHARSET);
     MimeBodyPart part = new MimeBodyPart();
     part.setDataHandler(new DataHandler(new ByteArrayDataSource(attachment.content(), type)));
-    part.setHeader("Content-Type", type);
-    part.setHeader("Content-Disposition", new ContentDisposition(ATTACHMENT, name).toString());
+    part.setHeader("Content-Type", fitting("Content-Type", type));
+    String disposition = new ContentDisposition(ATTACHMENT, name).toString();
+    part.setHeader("Content-Disposition", fitting("Content-Disposition", disposition));
     // Any other encoding would change a text file's line ends. MIME forbids it for a whole mail.
     if (!part.isMimeType("message/*") && !part.isMimeType("multipart/*")) {
       part.setHeader("Content-Transfer-Encoding", "base64");

@@ -116,6 +116,20 @@ class MailContentTest {
     assertThat(mailbox.received()).isEmpty();
   }
 
+  static Stream<Mail> withAnOverLongHeader() {
+    return Stream.of(
+        Mail.to(ADA).header("X-Token", "x".repeat(990)),
+        Mail.to(ADA).attach("ä".repeat(200), "text/csv", new byte[1]),
+        Mail.to(ADA).attach("a", "text/" + "x".repeat(1000), new byte[1]));
+  }
+
+  @ParameterizedTest
+  @MethodSource("withAnOverLongHeader")
+  void aHeaderThatFitsNoLineIsADeadLetter(Mail mail) throws Exception {
+    assertThat(permanent(send(mail, Call.ANY))).contains("does not fit a line of 998 characters");
+    assertThat(mailbox.received()).isEmpty();
+  }
+
   @Test
   void otherUnsendableMailsAreDeadLettersToo() throws Exception {
     assertThat(permanent(send(null, Call.ANY))).isEqualTo("The mail is missing");
