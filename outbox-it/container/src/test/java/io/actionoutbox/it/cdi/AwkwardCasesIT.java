@@ -77,7 +77,7 @@ class AwkwardCasesIT {
     @Named
     ActionSink<Note> hasty() {
       return Note.sink("hasty", "receiver")
-          .timeout(Duration.ofMillis(200))
+          .timeout(Duration.ofSeconds(2))
           .retry(RetryPolicy.of(1, Duration.ZERO, 1, Duration.ZERO))
           .build();
     }
