@@ -1,5 +1,6 @@
 package io.actionoutbox.it.chaos;
 
+import io.actionoutbox.it.servers.ServerLog;
 import io.actionoutbox.simulation.History;
 import io.actionoutbox.simulation.History.Change;
 import java.time.Duration;
@@ -32,11 +33,19 @@ final class Episode {
    */
   record Logged(long outages, long resumptions, long lostLeases) {
     static Logged by(Node node) {
-      String text = node.log().text();
+      return in(node.log());
+    }
+
+    static Logged in(ServerLog log) {
+      String text = log.text();
       return new Logged(
           count(text, "Delivery is interrupted"),
           count(text, "Delivery has resumed"),
           count(text, "Took back lanes|no longer holds"));
+    }
+
+    boolean hasResumed() {
+      return resumptions >= outages;
     }
 
     private static long count(String text, String pattern) {
@@ -53,7 +62,7 @@ final class Episode {
   static Episode play(Cluster cluster, Fault fault, Node victim) throws Exception {
     Episode episode =
         new Episode(fault, victim, fault.strikesAllNodes() ? cluster.nodes : List.of(victim));
-    cluster.nodes.forEach(Node::markLog);
+    cluster.nodes.forEach(Episode::markLogOutsideAnOutage);
     fault.script.play(cluster, episode);
     cluster.receiver.releaseAll();
     for (Node node : cluster.nodes) {
@@ -64,11 +73,23 @@ final class Episode {
           () -> {
             Logged lines = Logged.by(node);
             episode.logged.put(node, lines);
-            return lines.resumptions() >= lines.outages();
+            // An application that has stopped logs no recovery.
+            return lines.hasResumed() || (fault.isCleanStop() && episode.struck.contains(node));
           });
     }
     episode.to = Time.stamp();
     return episode;
+  }
+
+  /** A dead connection from the last fault may yet cause one, which would hide the next warning. */
+  private static void markLogOutsideAnOutage(Node node) {
+    Time.await(
+        node + " is in no outage",
+        () -> {
+          Logged before = Logged.in(node.logOfTheApplication());
+          node.markLog();
+          return before.hasResumed() && before.equals(Logged.in(node.logOfTheApplication()));
+        });
   }
 
   /** Waits until other nodes have called all the held actions, and notes how long that took. */

@@ -33,6 +33,7 @@ final class Node {
   private volatile Server server;
   private volatile boolean retired;
   private ServerLog log;
+  private ServerLog logOfTheApplication;
   private int boots;
   private int version = 1;
 
@@ -77,6 +78,7 @@ final class Node {
           content.getPath("WEB-INF/classes/META-INF/microprofile-config.properties"),
           "chaos.version=" + version + "\n" + String.join("\n", settings));
     }
+    logOfTheApplication = server.log().fromNow();
     server.deploy(war);
   }
 
@@ -131,6 +133,11 @@ final class Node {
   /** What it has logged since the mark or, if that is later, since its boot. */
   ServerLog log() {
     return log;
+  }
+
+  /** What it has logged since the last deployment began. */
+  ServerLog logOfTheApplication() {
+    return logOfTheApplication;
   }
 
   /** Gives one of the commands of {@link Control}, and returns the answer. */

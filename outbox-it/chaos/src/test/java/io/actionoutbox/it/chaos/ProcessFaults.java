@@ -107,8 +107,15 @@ final class ProcessFaults {
     long frozenAt = Time.stamp();
     episode.victim.signal("STOP");
     episode.awaitTakeOver(holds, frozenAt);
+    outlastEveryLease(cluster, frozenAt);
     cluster.receiver.releaseAll();
     episode.thawedAt = Time.stamp();
     episode.victim.signal("CONT");
+  }
+
+  /** A node that came back with a moment of a lease left would race those that take its lanes. */
+  static void outlastEveryLease(Cluster cluster, long since) {
+    Duration span = cluster.size.lease.plus(Cluster.POLL);
+    Time.await("the last lease has ended", () -> Time.since(since).compareTo(span) > 0);
   }
 }

@@ -30,6 +30,7 @@ record Repeats(Map<Episode, Integer> byFault, List<Visit> unexplained) {
             .flatMap(
                 wasted ->
                     evidence.episodes().stream()
+                        .filter(episode -> episode.from <= visit.startedAt())
                         .filter(episode -> episode.castsDoubtOn(wasted, evidence.lease())))
             .findFirst()
             .ifPresentOrElse(

@@ -39,6 +39,7 @@ final class StoreFaults {
     wire.stall();
     episode.awaitTakeOver(holds, stalledAt);
     awaitWarning(episode.victim);
+    ProcessFaults.outlastEveryLease(cluster, stalledAt);
     wire.heal();
   }
 
