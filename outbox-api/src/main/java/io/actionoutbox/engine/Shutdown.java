@@ -45,14 +45,18 @@ final class Shutdown {
     }
   }
 
-  /** Returns whether the wait was cut short by an interrupt. */
+  /** Stands in for the ticks, which have ended. Returns whether an interrupt cut it short. */
   private boolean tendUntil(BooleanSupplier condition, Duration limit) {
     long deadline = node.now() + limit.toNanos();
     node.activity()
         .await(
             () -> {
-              dispatchers.forEach(this::tend);
-              return condition.getAsBoolean() || node.now() >= deadline;
+              dispatchers.forEach(this::watch);
+              boolean over = condition.getAsBoolean() || node.now() >= deadline;
+              dispatchers.stream()
+                  .filter(dispatcher -> isDue(dispatcher, over))
+                  .forEach(this::tryPass);
+              return over;
             });
     return Thread.interrupted();
   }
@@ -61,26 +65,33 @@ final class Shutdown {
     return dispatchers.stream().noneMatch(dispatcher -> dispatcher.crew().isCalling());
   }
 
-  /** Stands in for the ticks, which have ended. */
-  private void tend(Dispatcher dispatcher) {
+  private void watch(Dispatcher dispatcher) {
     if (!dispatcher.isInPass()) {
       busy.remove(dispatcher);
     }
-    long now = node.now();
-    dispatcher.crew().watch(now);
-    long dueAt = Math.max(dispatcher.crew().needsPassAt(), restsUntil.getOrDefault(dispatcher, 0L));
-    if (now < dueAt || busy.contains(dispatcher)) {
-      return;
-    }
+    dispatcher.crew().watch(node.now());
+  }
+
+  /** A failure can take as long as a network time-out, so no retry may prolong the stop. */
+  private boolean isDue(Dispatcher dispatcher, boolean waitIsOver) {
+    Long rest = restsUntil.get(dispatcher);
+    return !busy.contains(dispatcher)
+        && dispatcher.crew().needsPassAt() <= node.now()
+        && (rest == null || (!waitIsOver && rest <= node.now()));
+  }
+
+  private void tryPass(Dispatcher dispatcher) {
     try {
       dispatcher.pass(0, null, false, null);
+      restsUntil.remove(dispatcher);
     } catch (RuntimeException e) {
       Report.LOG.log(Level.DEBUG, "A pass failed while stopping, and will be tried again", e);
-      restsUntil.put(dispatcher, now + node.restAfterFailure());
+      restsUntil.put(dispatcher, node.now() + node.restAfterFailure());
     }
   }
 
   private void lastPass(Dispatcher dispatcher) {
+    watch(dispatcher);
     if (busy.contains(dispatcher)) {
       Report.couldNotRelease(dispatcher.name(), new TimeoutException("The store does not answer"));
     } else if (dispatcher.crew().hasRuns()) {

@@ -8,6 +8,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.actionoutbox.ActionSink;
+import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.ops.ActionStatus;
 import io.actionoutbox.ops.LaneStatus;
 import java.util.List;
@@ -78,18 +79,38 @@ abstract class StopTopic extends Topic {
     Gate first = running(node, job("a1"));
     Gate second = running(node, job("b1"));
     Thread stopper = beginStopping(node);
-    long passes = node.store.locks();
     node.store.failNextCommit();
 
     first.open();
-    Threads.await(() -> node.store.locks() > passes);
-    rig.clock.advance(A_WHILE);
-    Threads.await(() -> action(node, "a1").status() == ActionStatus.DELIVERED);
+    Threads.await(
+        () -> {
+          rig.clock.advance(Rig.MOMENT);
+          return action(node, "a1").status() == ActionStatus.DELIVERED;
+        });
     second.open();
     Threads.await(() -> !stopper.isAlive());
 
     assertAllSettled(node);
     assertThat(logs.from(Level.WARNING)).isEmpty();
+  }
+
+  @Test
+  void aStopWithNoCallToWaitForTriesASilentStoreOnlyTwice() {
+    Node node = start();
+    running(node, job("a1")).open();
+    timeOutEveryCommit(node);
+
+    assertThat(node.store.costOf(node::stop).locks()).isEqualTo(2);
+    assertThat(logs.from(Level.WARNING)).singleElement().asString().contains("Could not release");
+  }
+
+  private static void timeOutEveryCommit(Node node) {
+    node.store.beforeNextCommit(
+        () -> {
+          timeOutEveryCommit(node);
+          node.host.runAhead(Rig.LEASE);
+          throw new OutboxUnavailableException("commit", "the read timed out", null);
+        });
   }
 
   /** Returns once the stop waits. */
