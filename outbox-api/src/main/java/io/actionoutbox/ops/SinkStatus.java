@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param declaration with this node's settings applied; null if this node does not declare it
  * @param deliveredHere whether this node delivers it in the background
  * @param backlog the actions that wait or run. Of those that no node has looked at yet, at most
- *     10,000 are counted.
+ *     10,000 are counted. One that a node takes in during the read may count twice.
  * @param deadLetters those stored now
  * @param oldestDueAge how long the oldest due action has been due; zero if none is
  */

@@ -116,6 +116,14 @@ class MailContentTest {
     assertThat(mailbox.received()).isEmpty();
   }
 
+  @Test
+  void aFileNameOf255BytesFits() throws Exception {
+    String name = "€".repeat(85);
+    MimeMessage mail = arrived(Mail.to(ADA).attach(name, "text/csv", new byte[1]));
+
+    assertThat(((Multipart) mail.getContent()).getBodyPart(1).getFileName()).isEqualTo(name);
+  }
+
   static Stream<Mail> withAnOverLongHeader() {
     return Stream.of(
         Mail.to(ADA).header("X-Token", "x".repeat(990)),
