@@ -35,6 +35,18 @@ final class H2Dialect extends Dialect {
     }
   }
 
+  /**
+   * At REPEATABLE READ each table has a snapshot of its own, from the first statement naming it.
+   */
+  @Override
+  void beginRead(Jdbc jdbc) {
+    jdbc.execute(
+        Sql.of(
+            """
+            select 1 from outbox_sink, outbox_action, outbox_lane, outbox_failure, outbox_cause \
+            where false"""));
+  }
+
   @Override
   boolean isContention(SQLException failure) {
     return Set.of(LOCK_TIMEOUT, CONCURRENT_UPDATE, DEADLOCK, DUPLICATE_KEY, TABLE_EXISTS)
