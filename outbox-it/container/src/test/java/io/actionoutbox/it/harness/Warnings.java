@@ -9,13 +9,23 @@ public final class Warnings {
   /** EclipseLink says this once in each server, to whichever application comes first. */
   private static final String OF_ANY_APPLICATION = "Failed to find MBean Server";
 
+  /**
+   * WildFly queues a timer that is due, and refuses it if the server or the application begins to
+   * stop before its turn. No code of the bean runs, so it has no say in this.
+   */
+  private static final Pattern TIMER_REFUSED_AT_A_STOP =
+      Pattern.compile(".* WFLYEJB002[02]: .*]: [\\w.]+\\.EJBComponentUnavailableException: ");
+
   private static final Pattern LIBRARY = Pattern.compile("(?i)outbox");
 
   private Warnings() {}
 
   /** For a server that does nothing but run the test's application, and so has no other cause. */
   public static List<String> unexplained(ServerLog log) {
-    return log.warnings().stream().filter(entry -> !entry.contains(OF_ANY_APPLICATION)).toList();
+    return log.warnings().stream()
+        .filter(entry -> !entry.contains(OF_ANY_APPLICATION))
+        .filter(entry -> !TIMER_REFUSED_AT_A_STOP.matcher(entry).lookingAt())
+        .toList();
   }
 
   /**
@@ -23,6 +33,6 @@ public final class Warnings {
    * an entry's logger, thread or stack, or in the name of a metric, table or bean.
    */
   public static List<String> namingTheLibrary(ServerLog log) {
-    return log.warnings().stream().filter(LIBRARY.asPredicate()).toList();
+    return unexplained(log).stream().filter(LIBRARY.asPredicate()).toList();
   }
 }

@@ -41,6 +41,18 @@ class WarningsTest {
     assertThat(Warnings.namingTheLibrary(log)).hasSize(5);
   }
 
+  @Test
+  void aTimerThatFailsInTheLibraryIsNotExcusedAsARefusedOne() throws IOException {
+    String timer =
+        WILDFLY + "ERROR [ejb3.timer] (EJB default) WFLYEJB0020: [id=ActionOutboxTimer]: ";
+    String refusal = "org.jboss.as.ejb3.component.EJBComponentUnavailableException: WFLYEJB0467";
+    ServerLog log =
+        logOf(timer + refusal, timer + "jakarta.ejb.EJBException: ours", "Caused by: " + refusal);
+
+    assertThat(Warnings.unexplained(log)).singleElement().asString().contains("ours");
+    assertThat(Warnings.namingTheLibrary(log)).singleElement().asString().contains("ours");
+  }
+
   private ServerLog logOf(String... lines) throws IOException {
     return new ServerLog(Files.writeString(directory.resolve("log"), String.join("\n", lines)), 0);
   }

@@ -74,6 +74,11 @@ record NotesApp(URI uri) {
     return send(HttpRequest.newBuilder(uri)).join().lines().toList();
   }
 
+  boolean isRefused() {
+    HttpRequest request = HttpRequest.newBuilder(uri).timeout(Patience.LIMIT).build();
+    return HTTP.sendAsync(request, BodyHandlers.discarding()).join().statusCode() == 503;
+  }
+
   private CompletableFuture<String> post(String query, String... notes) {
     return send(
         HttpRequest.newBuilder(URI.create(uri + query))
