@@ -65,8 +65,13 @@ class EnqueueTest extends DatabaseTest {
   @ParameterizedTest
   @MethodSource(CONCURRENT_STACKS)
   void transactionsThatChangedOneEntityAreStoredInCommitOrder(Stack stack) {
+    Database created = createOn(stack.server());
+    // H2 would let the second transaction wait for only two seconds.
+    Database patient = stack.server() == Server.H2 ? created.with(";LOCK_TIMEOUT=120000") : created;
     // Under snapshot isolation the database itself refuses the second change.
-    JpaStore store = startWithAccounts(unit(stack).isolation(TransactionIsolation.READ_COMMITTED));
+    JpaStore store =
+        startWithAccounts(
+            new Unit(patient, stack.orm()).isolation(TransactionIsolation.READ_COMMITTED));
     Jta.run(() -> application.entityManager().persist(new Account(1, "nobody")));
     CountDownLatch secondChanged = new CountDownLatch(1);
 

@@ -96,17 +96,15 @@ class LockTest extends DatabaseTest {
   @MethodSource(REMOTE_STACKS)
   void aFrozenHolderIsCutOffAndItsWritesAreLost(Stack stack) {
     JpaStore store = start(unit(stack));
-    // Only the holder has the short limit, so that a slow machine gets nobody else cut off.
-    JpaStore holder =
-        application.open(application::entityManager, SchemaMode.VALIDATE, Duration.ofSeconds(1));
     AtomicReference<List<LaneRow>> seenByOther = new AtomicReference<>();
 
     assertRefused(
         () ->
-            holder.locked(
+            store.locked(
                 SINK,
                 frozen -> {
                   frozen.insertLanes(List.of(Actions.lane("a", 1)));
+                  shrinkTheLimitFromAMinuteToASecond(frozen);
                   seenByOther.set(
                       inBackground(() -> store.locked(SINK, other -> other.lanes(List.of("a"))))
                           .join());
@@ -117,6 +115,16 @@ class LockTest extends DatabaseTest {
     assertThat(seenByOther.get()).isEmpty();
     assertThat(database.count("outbox_lane")).isZero();
     assertThat(store.locked(SINK, LockedSink::sink).name()).isEqualTo(SINK);
+  }
+
+  /** A limit that is short from the start would cut off a slow machine before its write. */
+  private void shrinkTheLimitFromAMinuteToASecond(LockedSink holder) {
+    ((SqlSinkReader) holder)
+        .jdbc.execute(
+            Sql.of(
+                database.server().isPostgres()
+                    ? "select set_config(name, (setting::int / 60)::text, true) from pg_settings where name = 'idle_in_transaction_session_timeout'"
+                    : "set session wait_timeout = @@session.wait_timeout div 60"));
   }
 
   @ParameterizedTest

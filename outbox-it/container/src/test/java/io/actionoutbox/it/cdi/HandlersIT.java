@@ -255,12 +255,12 @@ class HandlersIT {
 
     transaction.setTransactionTimeout(1);
     transaction.begin();
+    transaction.setTransactionTimeout(0); // Or it would also bind the drain's own passes.
     try {
       assertThat(admin.drain(manual).delivered()).isEqualTo(1);
       await().pollInSameThread().until(() -> transaction.getStatus() != Status.STATUS_ACTIVE);
     } finally {
       transaction.rollback();
-      transaction.setTransactionTimeout(0);
     }
 
     business.awaitStatus("slow", DELIVERED);

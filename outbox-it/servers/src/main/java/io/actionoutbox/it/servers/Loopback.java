@@ -11,8 +11,9 @@ public final class Loopback {
   public static final String HOST = "127.0.0.1";
 
   // Below the ports of .ci/databases, and those that the system hands to any socket that asks.
-  private static final int FIRST_PORT = 10_000;
-  private static final int PORTS = 10_000;
+  // Above 10080, which browsers refuse.
+  private static final int FIRST_PORT = 10_100;
+  private static final int PORTS = 9_900;
 
   /** Each JVM counts on from a place of its own, so that builds can run side by side. */
   private static final AtomicLong TURN = new AtomicLong(ProcessHandle.current().pid() * 101);

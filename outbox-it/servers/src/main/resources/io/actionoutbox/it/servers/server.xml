@@ -14,6 +14,8 @@
   {{mail}}
 
   <httpEndpoint id="defaultHttpEndpoint" host="127.0.0.1" httpPort="{{port}}" httpsPort="-1"/>
+  <!-- Java's client would lose a POST that it sends just as an idle connection is closed. -->
+  <httpOptions id="defaultHttpOptions" persistTimeout="1h"/>
   <webContainer deferServletLoad="false"/>
   <config monitorInterval="100ms"/>
   <applicationMonitor updateTrigger="disabled" dropinsEnabled="false"/>
