@@ -85,6 +85,18 @@
     <table name="outbox_intake"/>
     <exclude-default-listeners/>
   </entity>
+  <!-- Not metadata-complete, under which Hibernate 7 would drop the class's own annotation. -->
+  <entity class="io.actionoutbox.jpa.enqueue.EnqueuedAction$TimeReturned" name="ActionOutboxTimeReturnedAction"
+          access="FIELD" cacheable="false">
+    <table name="outbox_intake"/>
+    <exclude-default-listeners/>
+    <attributes>
+      <basic name="enqueuedAt">
+        <column name="enqueued_at" insertable="false" updatable="false"/>
+        <convert disable-conversion="true"/>
+      </basic>
+    </attributes>
+  </entity>
   <entity class="io.actionoutbox.jpa.enqueue.EnqueuedAction$Timed" name="ActionOutboxTimedAction"
           access="FIELD" cacheable="false" metadata-complete="true">
     <table name="outbox_intake"/>

@@ -4,6 +4,7 @@
     <provider>org.hibernate.jpa.HibernatePersistenceProvider</provider>
     <mapping-file>META-INF/outbox-orm.xml</mapping-file>
     <class>io.actionoutbox.it.bench.harness.BusinessRow</class>
+    <class>io.actionoutbox.it.bench.harness.PlainOutboxRow</class>
     <properties>
       <property name="hibernate.transaction.jta.platform" value="JBossTS"/>
     </properties>
@@ -12,6 +13,7 @@
     <provider>org.eclipse.persistence.jpa.PersistenceProvider</provider>
     <mapping-file>META-INF/outbox-orm.xml</mapping-file>
     <class>io.actionoutbox.it.bench.harness.BusinessRow</class>
+    <class>io.actionoutbox.it.bench.harness.PlainOutboxRow</class>
     <properties>
       <property name="eclipselink.target-server" value="io.actionoutbox.it.bench.harness.StandaloneUnit$EclipseLinkController"/>
       <property name="eclipselink.weaving" value="false"/>

@@ -66,8 +66,8 @@ class LayeringTest {
                          jpa.transaction jpa.enqueue jpa.startup
 
       cdi.config:        engine.host engine.text jpa
-      cdi.host:          engine.host jpa
-      cdi.discovery:     cdi.config cdi.host
+      cdi.host:          engine.host jpa jpa.transaction
+      cdi.discovery:     jpa.transaction cdi.config cdi.host
       cdi.invocation:    engine.host engine.delivery cdi.host cdi.discovery
       cdi.telemetry:     engine.host engine.text
       cdi:               spi engine engine.host engine.context jpa

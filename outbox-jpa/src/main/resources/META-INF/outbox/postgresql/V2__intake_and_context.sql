@@ -56,9 +56,17 @@ alter table outbox_action add constraint outbox_new_actions_were_missed check (s
 
 alter table outbox_action drop constraint outbox_new_actions_were_missed;
 
-alter table outbox_intake alter column found_table set default
-  quote_ident(current_database()) || '.' || (pg_identify_object('pg_class'::regclass, 'outbox_intake'::regclass, 0)).schema
-  || '.outbox_action';
+-- Declared immutable so that it runs when an insert is planned, and not for each row. Renaming
+-- the schema or moving the table discards those plans.
+create or replace function outbox_action_table(intake regclass) returns text language plpgsql immutable
+as $$
+begin
+  return quote_ident(current_database()) || '.' || (pg_identify_object('pg_class'::regclass, intake, 0)).schema
+    || '.outbox_action';
+end
+$$;
+
+alter table outbox_intake alter column found_table set default outbox_action_table('outbox_intake');
 
 -- A check constraint would do, but its error quotes the payload.
 create or replace function outbox_refuse_action() returns trigger language plpgsql

@@ -1,6 +1,6 @@
 package io.actionoutbox.cdi.discovery;
 
-import io.actionoutbox.cdi.host.JtaTransactions;
+import io.actionoutbox.jpa.transaction.AfterCompletion;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.persistence.EntityManager;
@@ -59,7 +59,7 @@ public final class EntityManagerSupplier implements Supplier<EntityManager> {
       return inScope(producer.bean());
     }
     BeanHandle<EntityManager> handle = BeanHandle.obtain(producer, EntityManager.class, beans);
-    JtaTransactions.afterCompletion(registry, status -> handle.close());
+    AfterCompletion.register(registry, status -> handle.close());
     registry.putResource(this, handle.instance());
     return handle.instance();
   }

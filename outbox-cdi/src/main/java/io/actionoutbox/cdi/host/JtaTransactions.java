@@ -2,12 +2,10 @@ package io.actionoutbox.cdi.host;
 
 import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.jpa.Transactions;
+import io.actionoutbox.jpa.transaction.AfterCompletion;
 import jakarta.transaction.Status;
-import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** The store's own transactions, run by the container. */
@@ -29,7 +27,7 @@ public final class JtaTransactions implements Transactions {
     try {
       scopes.inNewTransaction(
           () -> {
-            afterCompletion(registry, outcome::set);
+            AfterCompletion.register(registry, outcome::set);
             captured.run();
             if (captured.failure() != null
                 && registry.getTransactionStatus() == Status.STATUS_ACTIVE) {
@@ -47,24 +45,5 @@ public final class JtaTransactions implements Transactions {
       throw new OutboxUnavailableException(OPERATION, "the server rolled it back", null);
     }
     return result;
-  }
-
-  /** Passes the current transaction's final {@link Status} to {@code callback}. */
-  public static void afterCompletion(
-      TransactionSynchronizationRegistry registry, IntConsumer callback) {
-    registry.registerInterposedSynchronization(
-        new Synchronization() {
-          private final AtomicBoolean called = new AtomicBoolean();
-
-          @Override
-          public void beforeCompletion() {}
-
-          @Override
-          public void afterCompletion(int status) {
-            if (!called.getAndSet(true)) { // Payara may call twice under XA.
-              callback.accept(status);
-            }
-          }
-        });
   }
 }

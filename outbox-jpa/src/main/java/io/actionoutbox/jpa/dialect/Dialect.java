@@ -56,7 +56,7 @@ public abstract class Dialect extends PortableStatements {
 
   /**
    * Whether a transaction is open on a connection whose driver is in auto-commit mode, as the XA
-   * drivers of PostgreSQL, MySQL and MariaDB leave it.
+   * drivers of PostgreSQL, MySQL and MariaDB leave it. Give it the driver's own connection.
    */
   public boolean isInXaTransaction(Jdbc jdbc) {
     return false;

@@ -64,7 +64,7 @@ final class PostgresDialect extends Dialect {
           and pid is distinct from pg_backend_pid()""");
 
   private static final String LOCK_NOT_AVAILABLE = "55P03";
-  private static final String NO_ACTIVE_TRANSACTION = "25P01";
+  private static final String ACTIVE_TRANSACTION = "25001";
 
   @Override
   public DatabaseProduct product() {
@@ -154,15 +154,18 @@ final class PostgresDialect extends Dialect {
             Long.toString(limits.silence().toMillis())));
   }
 
-  /** A savepoint takes no snapshot, so a pass can still choose its isolation level afterwards. */
+  /** JDBC forbids this setter in a transaction, and the driver knows that without a round trip. */
   @Override
   public boolean isInXaTransaction(Jdbc jdbc) {
     try {
-      jdbc.execute(Sql.of("savepoint outbox_check; release savepoint outbox_check"));
-      return true;
+      return jdbc.call(
+          driver -> {
+            driver.setReadOnly(driver.isReadOnly());
+            return false;
+          });
     } catch (OutboxUnavailableException e) {
-      if (StoreFailures.isSqlError(e, cause -> NO_ACTIVE_TRANSACTION.equals(cause.getSQLState()))) {
-        return false;
+      if (StoreFailures.isSqlError(e, cause -> ACTIVE_TRANSACTION.equals(cause.getSQLState()))) {
+        return true;
       }
       throw e;
     }

@@ -3,7 +3,6 @@ package io.actionoutbox.jpa.enqueue;
 import io.actionoutbox.OutboxUnavailableException;
 import io.actionoutbox.jpa.dialect.TableLocation;
 import io.actionoutbox.jpa.provider.JpaProvider;
-import io.actionoutbox.jpa.sql.Jdbc;
 import io.actionoutbox.jpa.sql.StoreFailures;
 import io.actionoutbox.jpa.transaction.Enlistment;
 import io.actionoutbox.spi.NewAction;
@@ -16,23 +15,19 @@ public record ActionWriter(
 
   /** Returns their ids. The rows are written by then, and their entities are no longer managed. */
   public long[] insert(List<NewAction> actions) {
-    Enlistment enlistment = new Enlistment(location.dialect());
+    Enlistment enlistment = new Enlistment(provider, location.dialect());
     return actions.stream().mapToLong(action -> insertOne(action, enlistment)).toArray();
   }
 
-  /**
-   * Hibernate takes a connection from the pool for each statement. So each insert runs while the
-   * connection that was checked is still lent.
-   */
   private long insertOne(NewAction action, Enlistment enlistment) {
     String operation = "enqueue to sink " + action.envelope().sink();
     NewAction row = location.dialect().clockOutsideSql().map(action::storedAt).orElse(action);
-    EnqueuedAction entity = EnqueuedAction.of(row, location.table());
+    EnqueuedAction entity = EnqueuedAction.of(row, location, provider);
     try {
-      return provider.inTransaction(
+      return enlistment.run(
           entityManager,
-          connection -> {
-            enlistment.require(new Jdbc(connection, operation));
+          operation,
+          jdbc -> {
             provider.insertNow(entityManager, entity);
             return entity.getId();
           });

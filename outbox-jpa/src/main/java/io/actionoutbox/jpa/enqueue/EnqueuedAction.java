@@ -1,8 +1,12 @@
 package io.actionoutbox.jpa.enqueue;
 
+import io.actionoutbox.jpa.dialect.DatabaseProduct;
+import io.actionoutbox.jpa.dialect.TableLocation;
+import io.actionoutbox.jpa.provider.JpaProvider;
 import io.actionoutbox.jpa.rows.ActionRows;
 import io.actionoutbox.spi.Envelope;
 import io.actionoutbox.spi.NewAction;
+import org.hibernate.annotations.Generated;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +38,18 @@ public abstract class EnqueuedAction {
   /** Leaves out the enqueue time, so that the database's clock fills it in. */
   public static class Untimed extends EnqueuedAction {}
 
+  /**
+   * As {@link Untimed}, for Hibernate on PostgreSQL. If only the id is generated, it has the driver
+   * ask for the whole row back, payload included. With a second generated column it names the two.
+   */
+  public static class TimeReturned extends EnqueuedAction {
+    @Generated private @Nullable Long enqueuedAt;
+
+    public @Nullable Long getEnqueuedAt() {
+      return enqueuedAt;
+    }
+  }
+
   /** Has the enqueue time, for a database whose clock is this process's. */
   public static class Timed extends EnqueuedAction {
     private long enqueuedAt;
@@ -43,15 +59,20 @@ public abstract class EnqueuedAction {
     }
   }
 
-  /**
-   * @param table the one that the nodes read. Any other refuses the row.
-   */
-  static EnqueuedAction of(NewAction action, String table) {
+  /** Any table but that of the location refuses the row. */
+  static EnqueuedAction of(NewAction action, TableLocation location, JpaProvider provider) {
     long time = action.envelope().enqueuedAt();
-    EnqueuedAction entity = time == NewAction.AT_INSERT ? new Untimed() : timed(time);
+    EnqueuedAction entity = time == NewAction.AT_INSERT ? untimed(location, provider) : timed(time);
     entity.setFrom(action);
-    entity.expectedTable = table;
+    entity.expectedTable = location.table();
     return entity;
+  }
+
+  private static EnqueuedAction untimed(TableLocation location, JpaProvider provider) {
+    return location.dialect().product() == DatabaseProduct.POSTGRESQL
+            && provider.returnsGeneratedColumns()
+        ? new TimeReturned()
+        : new Untimed();
   }
 
   private static Timed timed(long time) {

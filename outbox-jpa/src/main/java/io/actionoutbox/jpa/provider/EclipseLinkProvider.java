@@ -80,6 +80,11 @@ public record EclipseLinkProvider(EntityManagerFactory factory) implements JpaPr
   }
 
   @Override
+  public boolean returnsGeneratedColumns() {
+    return false;
+  }
+
+  @Override
   public boolean isInCallback() {
     return CallStack.includes(CALL_THE_APPLICATION);
   }

@@ -22,7 +22,8 @@ record HibernateProvider(
     EntityManagerFactory factory,
     Method doReturningWork,
     Supplier<EntityManager> sessions,
-    boolean hasTenants)
+    boolean hasTenants,
+    boolean returnsGeneratedColumns)
     implements JpaProvider {
   private static final List<String> CALL_THE_APPLICATION =
       List.of(
@@ -31,19 +32,29 @@ record HibernateProvider(
           "org.hibernate.action.",
           "org.hibernate.sql.results.");
 
+  /** Since Hibernate 6.5. Earlier versions read a generated column with a query of its own. */
+  private static final String RETURNS_COLUMNS =
+      "/org/hibernate/generator/values/GeneratedValuesMutationDelegate.class";
+
   /**
    * A session builder asks the resolver for the tenant only once. So the store's sessions all have
    * the tenant of the start, and open on threads that have none.
    */
   static HibernateProvider of(
       EntityManagerFactory factory, Object session, Method doReturningWork) {
+    boolean returnsColumns = session.getClass().getResource(RETURNS_COLUMNS) != null;
     if (call(session, "getTenantIdentifier") == null) {
-      return new HibernateProvider(factory, doReturningWork, factory::createEntityManager, false);
+      return new HibernateProvider(
+          factory, doReturningWork, factory::createEntityManager, false, returnsColumns);
     }
     Object builder = call(call(session, "getSessionFactory"), "withOptions");
     Method openSession = ProviderReflection.method(builder, "openSession", 0);
     return new HibernateProvider(
-        factory, doReturningWork, () -> (EntityManager) invoke(openSession, builder), true);
+        factory,
+        doReturningWork,
+        () -> (EntityManager) invoke(openSession, builder),
+        true,
+        returnsColumns);
   }
 
   @Override

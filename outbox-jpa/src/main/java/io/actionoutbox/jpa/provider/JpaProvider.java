@@ -24,6 +24,9 @@ public interface JpaProvider {
   /** Writes the entity's row, and lets go of the entity. */
   void insertNow(EntityManager entityManager, Object entity);
 
+  /** Whether an insert can return a generated column beside the id, with no further query. */
+  boolean returnsGeneratedColumns();
+
   /** Whether this thread is in an entity callback, a listener or a flush. */
   boolean isInCallback();
 

@@ -4,10 +4,17 @@ import jakarta.persistence.PersistenceException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a persistence provider's own methods. The library must load without either provider. */
 final class ProviderReflection {
+  /** A session has hundreds of methods, and an enqueue must not search them. */
+  private static final Map<Signature, Method> METHODS = new ConcurrentHashMap<>();
+
+  private record Signature(Class<?> type, String name, int parameters) {}
+
   private ProviderReflection() {}
 
   static Object call(Object target, String name, @Nullable Object... arguments) {
@@ -15,11 +22,19 @@ final class ProviderReflection {
   }
 
   static Method method(Object target, String name, int parameters) {
-    return Arrays.stream(target.getClass().getMethods())
-        .filter(method -> method.getName().equals(name) && method.getParameterCount() == parameters)
+    return METHODS.computeIfAbsent(
+        new Signature(target.getClass(), name, parameters), ProviderReflection::find);
+  }
+
+  private static Method find(Signature wanted) {
+    return Arrays.stream(wanted.type().getMethods())
+        .filter(method -> method.getName().equals(wanted.name()))
+        .filter(method -> method.getParameterCount() == wanted.parameters())
         .findFirst()
         .orElseThrow(
-            () -> new PersistenceException(target.getClass().getName() + " has no method " + name));
+            () ->
+                new PersistenceException(
+                    wanted.type().getName() + " has no method " + wanted.name()));
   }
 
   /** Throws what the method throws. */

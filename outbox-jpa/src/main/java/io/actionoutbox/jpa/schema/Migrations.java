@@ -47,7 +47,8 @@ final class Migrations {
           .createTable("outbox_lock", "sink")
           .addColumns("outbox_dead", "first_due_at")
           .dropFunctions("outbox_is_held outbox_holders")
-          .createFunctions("outbox_refuse_action outbox_action_holders outbox_intake_holders");
+          .createFunctions(
+              "outbox_action_table outbox_refuse_action outbox_action_holders outbox_intake_holders");
     }
 
     return product == DatabaseProduct.H2

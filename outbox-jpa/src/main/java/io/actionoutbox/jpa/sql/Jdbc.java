@@ -23,6 +23,11 @@ public final class Jdbc {
     this.operation = operation;
   }
 
+  /** For the same operation on another connection. */
+  public Jdbc on(Connection other) {
+    return new Jdbc(other, operation);
+  }
+
   public <T> List<T> list(Sql query, Reader<T> reader) {
     try (PreparedStatement statement = connection.prepareStatement(query.text())) {
       bind(statement, query);

@@ -1,7 +1,6 @@
 package io.actionoutbox.jpa.startup;
 
 import io.actionoutbox.jpa.dialect.Dialect;
-import io.actionoutbox.jpa.sql.Jdbc;
 import io.actionoutbox.jpa.sql.Sql;
 import io.actionoutbox.jpa.sql.StoreFailures;
 import io.actionoutbox.jpa.transaction.BeforeCompletion;
@@ -59,13 +58,12 @@ record CommitCheck(
   }
 
   private void write(Sql sql) {
-    own.provider()
-        .inTransaction(
+    new Enlistment(own.provider(), dialect)
+        .run(
             callers.own(),
-            connection -> {
-              Jdbc jdbc = new Jdbc(connection, StoreFailures.START);
+            StoreFailures.START,
+            jdbc -> {
               own.replyLimit().impose(jdbc);
-              new Enlistment(dialect).require(jdbc);
               return jdbc.update(sql);
             });
   }

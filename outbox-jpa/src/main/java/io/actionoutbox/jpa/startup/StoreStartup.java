@@ -10,7 +10,6 @@ import io.actionoutbox.jpa.sql.Jdbc;
 import io.actionoutbox.jpa.sql.StoreFailures;
 import io.actionoutbox.jpa.transaction.CallersEntityManager;
 import io.actionoutbox.jpa.transaction.ContentionRetry;
-import io.actionoutbox.jpa.transaction.Enlistment;
 import io.actionoutbox.jpa.transaction.OwnTransactions;
 import jakarta.persistence.EntityManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
@@ -38,12 +37,7 @@ public record StoreStartup(
       Dialect dialect =
           outsideTransaction(setUp, jdbc -> jdbc.inAutoCommitMode(() -> prepare(jdbc, schemaStep)));
       TableLocation location =
-          own.run(
-              StoreFailures.START,
-              jdbc -> {
-                new Enlistment(dialect).require(jdbc);
-                return TableLocation.of(jdbc, dialect);
-              });
+          own.runEnlisted(dialect, StoreFailures.START, jdbc -> TableLocation.of(jdbc, dialect));
       boolean commitsEarly = own.run(StoreFailures.START, dialect::commitsEarly);
       new EnqueueCheck(own, location).run();
       new ContentionRetry(dialect, limits.totalLockWait())

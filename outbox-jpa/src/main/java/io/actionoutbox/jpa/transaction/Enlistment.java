@@ -1,9 +1,12 @@
 package io.actionoutbox.jpa.transaction;
 
 import io.actionoutbox.jpa.dialect.Dialect;
+import io.actionoutbox.jpa.provider.JpaProvider;
 import io.actionoutbox.jpa.sql.Jdbc;
+import jakarta.persistence.EntityManager;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,18 +19,34 @@ public final class Enlistment {
       "Let the unit's <jta-data-source> take part in JTA transactions (jta=\"true\" on WildFly,"
           + " transactional=\"true\" on Liberty, non-transactional-connections=\"false\" on Payara).";
 
+  private final JpaProvider provider;
   private final Dialect dialect;
   private @Nullable Connection confirmed;
 
-  public Enlistment(Dialect dialect) {
+  public Enlistment(JpaProvider provider, Dialect dialect) {
+    this.provider = provider;
     this.dialect = dialect;
   }
 
   /**
-   * Costs no round trip unless the driver is in auto-commit mode. Under XA some drivers stay in it
-   * throughout the transaction, so then the database is asked, once for each connection.
+   * Checks the entity manager's connection, and keeps it lent during the work. Hibernate would
+   * otherwise take another from the pool for each statement.
    */
-  public void require(Jdbc jdbc) {
+  public <R> R run(EntityManager entityManager, String operation, Function<Jdbc, R> work) {
+    return provider.inTransaction(
+        entityManager,
+        connection -> {
+          Jdbc jdbc = new Jdbc(connection, operation);
+          require(jdbc);
+          return work.apply(jdbc);
+        });
+  }
+
+  /**
+   * Under XA some drivers stay in auto-commit mode throughout the transaction. Then the dialect
+   * decides, once for each connection.
+   */
+  void require(Jdbc jdbc) {
     if (!jdbc.call(Connection::getAutoCommit)) {
       return;
     }
@@ -35,7 +54,7 @@ public final class Enlistment {
     if (driver.equals(confirmed) || !jdbc.call(handle -> driver.getAutoCommit())) {
       return;
     }
-    if (!dialect.isInXaTransaction(jdbc)) {
+    if (!dialect.isInXaTransaction(jdbc.on(driver))) {
       throw jdbc.failure(
           "the data source gave a connection that is outside the JTA transaction, so a rollback"
               + " would not undo its writes. "

@@ -2,7 +2,6 @@ package io.actionoutbox.jpa.transaction;
 
 import io.actionoutbox.jpa.dialect.LockLimits;
 import io.actionoutbox.jpa.dialect.TableLocation;
-import io.actionoutbox.jpa.sql.Jdbc;
 import io.actionoutbox.jpa.store.DeliveryMarks;
 import io.actionoutbox.spi.ActionRow;
 import jakarta.persistence.EntityManager;
@@ -10,7 +9,6 @@ import jakarta.transaction.Status;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The transaction of a transactional handler, on the application's own entity manager. */
@@ -20,6 +18,7 @@ public record HandlerTransaction(
     OwnTransactions own,
     TableLocation location,
     LockLimits limits) {
+  private static final String OPERATION = "record a delivery";
 
   /** As {@link io.actionoutbox.spi.Store#runAndMarkDelivered}. */
   public boolean run(Callable<List<ActionRow>> effect) throws Exception {
@@ -54,20 +53,20 @@ public record HandlerTransaction(
     }
     EntityManager handlers = callers.get();
     handlers.joinTransaction();
-    Enlistment enlistment = new Enlistment(location.dialect());
+    Enlistment enlistment = new Enlistment(own.provider(), location.dialect());
     // The marks lock the actions' rows, so the handler's own writes go first to keep that short.
-    whileEnlisted(
+    enlistment.run(
         handlers,
-        enlistment,
+        OPERATION,
         jdbc -> {
           handlers.flush();
           return true;
         });
     // Hibernate gives its connection back after a flush, so the marks may get another.
     boolean marked =
-        whileEnlisted(
+        enlistment.run(
             handlers,
-            enlistment,
+            OPERATION,
             jdbc -> {
               own.replyLimit().impose(jdbc);
               location.dialect().limitIdleTime(jdbc, limits);
@@ -77,18 +76,6 @@ public record HandlerTransaction(
       throw new Rollback(null);
     }
     return true;
-  }
-
-  private <R> R whileEnlisted(
-      EntityManager entityManager, Enlistment enlistment, Function<Jdbc, R> work) {
-    return own.provider()
-        .inTransaction(
-            entityManager,
-            connection -> {
-              Jdbc jdbc = new Jdbc(connection, "record a delivery");
-              enlistment.require(jdbc);
-              return work.apply(jdbc);
-            });
   }
 
   /** Makes the transaction roll back, and carries what the handler threw, if anything. */

@@ -1,5 +1,6 @@
 package io.actionoutbox.jpa.transaction;
 
+import io.actionoutbox.jpa.dialect.Dialect;
 import io.actionoutbox.jpa.provider.JpaProvider;
 import io.actionoutbox.jpa.sql.Cleanup;
 import io.actionoutbox.jpa.sql.Jdbc;
@@ -34,6 +35,16 @@ public record OwnTransactions(JpaProvider provider, Runner transactions, ReplyLi
                   replyLimit.impose(jdbc);
                   return work.apply(jdbc);
                 }));
+  }
+
+  /** As {@link #run}, but first refuses a connection that is outside the transaction. */
+  public <R> R runEnlisted(Dialect dialect, String operation, Function<Jdbc, R> work) {
+    return run(
+        operation,
+        jdbc -> {
+          new Enlistment(provider, dialect).require(jdbc);
+          return work.apply(jdbc);
+        });
   }
 
   /** Runs a check at start, and leaves nothing of it behind. */

@@ -116,11 +116,6 @@ public final class SinkTransactions {
   }
 
   private <R> R run(String operation, Function<Jdbc, R> work) {
-    return own.run(
-        operation,
-        jdbc -> {
-          new Enlistment(dialect).require(jdbc);
-          return work.apply(jdbc);
-        });
+    return own.runEnlisted(dialect, operation, work);
   }
 }

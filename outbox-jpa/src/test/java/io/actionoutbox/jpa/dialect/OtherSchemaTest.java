@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The application turns a connection to a schema that has the outbox's tables too. */
 @NeedsNoEmptyDatabase
@@ -127,6 +128,29 @@ class OtherSchemaTest extends DatabaseTestBase {
     SampleActions.outbox(store).enqueue(SampleActions.MAIL, "lost");
 
     assertCommitRefused("no node looks");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "alter schema public rename to moved",
+        "create schema moved; alter table outbox_intake set schema moved"
+      })
+  void aKeptPlanFollowsTheTableToAnotherName(String move) {
+    store = start(unit(DatabaseServer.POSTGRESQL).connections(1));
+    Outbox outbox = SampleActions.outbox(store);
+    application.execute("set search_path = public, moved");
+    // Often enough for the driver and the server to keep their plans.
+    for (int i = 0; i < 12; i++) {
+      String key = "key-" + i;
+      Jta.run(() -> outbox.enqueue(SampleActions.MAIL, key));
+    }
+
+    database.execute(move);
+
+    Jta.begin();
+    outbox.enqueue(SampleActions.MAIL, "lost");
+    assertCommitRefused("no node looks", "moved.outbox_action");
   }
 
   @Test

@@ -87,6 +87,23 @@ class EnqueueTest extends DatabaseTestBase {
         .isEqualTo(actions.stream().map(action -> action.envelope().key()).toList());
   }
 
+  @ParameterizedTest
+  @MethodSource(POSTGRES_STACKS)
+  void theInsertDoesNotAskForThePayloadBack(DatabaseStack stack) {
+    JpaStore store = start(unit(stack));
+    database.execute(
+        "create table inserts (statement text)",
+        """
+        create function note_insert() returns trigger language plpgsql as $$ \
+        begin insert into inserts values (current_query()); return null; end $$""",
+        "create trigger note after insert on outbox_intake execute function note_insert()");
+
+    Jta.run(() -> SampleActions.outbox(store).enqueue(MAIL, "large"));
+
+    assertThat(database.count("inserts")).isOne();
+    assertThat(database.count("inserts where statement ~* 'returning.*([*]|payload)'")).isZero();
+  }
+
   /** H2's list of sessions, for one, fails when a transaction ends while it is read. */
   @Test
   void transactionsThatEndMeanwhileDoNotFailALookUp() {

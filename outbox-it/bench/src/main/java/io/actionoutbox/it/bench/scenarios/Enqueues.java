@@ -1,5 +1,7 @@
 package io.actionoutbox.it.bench.scenarios;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.actionoutbox.Deduplicate;
 import io.actionoutbox.EnqueueOptions;
 import io.actionoutbox.it.bench.contenders.OutboxNode;
@@ -8,10 +10,12 @@ import io.actionoutbox.it.bench.harness.BenchDatabase;
 import io.actionoutbox.it.bench.harness.BusinessRow;
 import io.actionoutbox.it.bench.harness.DurablePostgres;
 import io.actionoutbox.it.bench.harness.Goal;
+import io.actionoutbox.it.bench.harness.PlainOutboxRow;
 import io.actionoutbox.it.bench.harness.Provider;
 import io.actionoutbox.it.bench.harness.Results;
 import io.actionoutbox.it.bench.workload.LaneSpread;
 import io.actionoutbox.it.bench.workload.Message;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
@@ -25,12 +29,14 @@ import java.util.stream.IntStream;
 /** What enqueuing costs a small business transaction. Nothing is delivered meanwhile. */
 public final class Enqueues {
   private static final int PRODUCERS = 4;
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The cases take this many turns in each round, so that a busy moment falls on them all. */
   private static final int TURNS = 8;
 
   private static final String PERSIST = "a second persist";
   private static final String ENQUEUE = "an enqueue";
+  private static final String PLAIN_ROW = "a persist of a plain outbox row";
   private static final String READ = "an enqueue whose report is read";
   private static final String DELAYED = "an enqueue with a delay";
   private static final String FIVE_PERSISTS = "five more persists";
@@ -38,10 +44,12 @@ public final class Enqueues {
 
   private final OutboxNode node;
   private final AtomicInteger numbers = new AtomicInteger();
+  private final AtomicInteger plainNumbers = new AtomicInteger();
 
   private Enqueues(OutboxNode node, BenchDatabase database) {
     this.node = node;
     database.execute(BusinessRow.TABLE);
+    database.execute(PlainOutboxRow.TABLE);
   }
 
   public static void underBothProviders(BenchContext lab) throws Exception {
@@ -52,7 +60,7 @@ public final class Enqueues {
           OutboxNode node = OutboxNode.under(provider, database)) {
         Enqueues enqueues = new Enqueues(node, database);
         int count = lab.scaled(provider == Provider.HIBERNATE ? 8_000 : 4_000);
-        enqueues.compare(results, prefix, 4, count, enqueues.cases(PERSIST, ENQUEUE));
+        enqueues.compare(results, prefix, 4, count, enqueues.cases(PERSIST, ENQUEUE, PLAIN_ROW));
         enqueues.compare(
             results,
             prefix,
@@ -63,6 +71,8 @@ public final class Enqueues {
       }
       results.compare(
           provider + ", one enqueue over one persist", prefix + ENQUEUE, prefix + PERSIST);
+      results.compare(
+          provider + ", a plain outbox row over one persist", prefix + PLAIN_ROW, prefix + PERSIST);
       results.compare(
           provider + ", five enqueues over five persists",
           prefix + FIVE_ENQUEUES,
@@ -82,6 +92,7 @@ public final class Enqueues {
     EnqueueOptions delayed = EnqueueOptions.defaults().delay(Duration.ofHours(1));
     cases.put(PERSIST, this::persist);
     cases.put(ENQUEUE, this::enqueue);
+    cases.put(PLAIN_ROW, this::persistPlainRow);
     cases.put(FIVE_PERSISTS, () -> IntStream.range(0, 5).forEach(i -> persist()));
     cases.put(FIVE_ENQUEUES, () -> IntStream.range(0, 5).forEach(i -> enqueue()));
     cases.put(READ, () -> node.add(next(), EnqueueOptions.defaults()).absorbed());
@@ -92,6 +103,19 @@ public final class Enqueues {
 
   private void persist() {
     node.unit().entityManager().persist(new BusinessRow());
+  }
+
+  private void persistPlainRow() {
+    Message message = Message.of(plainNumbers.getAndIncrement(), LaneSpread.MANY_LANES.lanes);
+    String payload;
+    try {
+      payload = JSON.writeValueAsString(message);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+    node.unit()
+        .entityManager()
+        .persist(new PlainOutboxRow(message.key(), message.laneName(), payload));
   }
 
   private void enqueue() {
