@@ -194,7 +194,7 @@ public final class InMemoryOutbox implements Outbox, OutboxAdmin {
   /**
    * The payloads of the sink's actions, oldest first, as its codec reads them back on this thread,
    * with no context restored. Delivered actions and dead letters are among them. What was rolled
-   * back, is not committed yet, was absorbed as a duplicate was cancelled or has lost its payload
+   * back, is not committed yet, was absorbed as a duplicate, was cancelled or has lost its payload
    * is not.
    *
    * @throws IllegalArgumentException if the sink is not registered
