@@ -77,7 +77,7 @@ end
 $$;
 
 create trigger outbox_refuse_action before insert on outbox_intake for each row
-when (new.expected_table <> new.found_table) execute function outbox_refuse_action();
+when (new.expected_table <> coalesce(new.found_table, '')) execute function outbox_refuse_action();
 
 -- A copy made with LIKE has no trigger, but it has this.
 alter table outbox_intake add constraint outbox_is_expected_table check (tableoid = 'outbox_intake'::regclass);

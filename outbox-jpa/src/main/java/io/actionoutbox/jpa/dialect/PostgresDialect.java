@@ -18,6 +18,7 @@ import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.KeyProbe;
 import io.actionoutbox.spi.LaneRow;
 import io.actionoutbox.spi.State;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -65,6 +66,7 @@ final class PostgresDialect extends Dialect {
 
   private static final String LOCK_NOT_AVAILABLE = "55P03";
   private static final String ACTIVE_TRANSACTION = "25001";
+  private static final String NO_ACTIVE_TRANSACTION = "25P01";
 
   @Override
   public DatabaseProduct product() {
@@ -154,20 +156,33 @@ final class PostgresDialect extends Dialect {
             Long.toString(limits.silence().toMillis())));
   }
 
-  /** JDBC forbids this setter in a transaction, and the driver knows that without a round trip. */
+  /** A savepoint takes no snapshot, so a pass can still choose its isolation level afterwards. */
   @Override
   public boolean isInXaTransaction(Jdbc jdbc) {
+    if (jdbc.call(PostgresDialect::driverReportsTransaction)) {
+      return true;
+    }
     try {
-      return jdbc.call(
-          driver -> {
-            driver.setReadOnly(driver.isReadOnly());
-            return false;
-          });
+      jdbc.execute(Sql.of("savepoint outbox_check; release savepoint outbox_check"));
+      return true;
     } catch (OutboxUnavailableException e) {
-      if (StoreFailures.isSqlError(e, cause -> ACTIVE_TRANSACTION.equals(cause.getSQLState()))) {
-        return true;
+      if (StoreFailures.isSqlError(e, cause -> NO_ACTIVE_TRANSACTION.equals(cause.getSQLState()))) {
+        return false;
       }
       throw e;
+    }
+  }
+
+  /**
+   * The driver refuses this setter in a transaction, without a round trip. Any other answer proves
+   * nothing, since a wrapper may refuse or skip the call by itself.
+   */
+  private static boolean driverReportsTransaction(Connection connection) {
+    try {
+      connection.setReadOnly(connection.isReadOnly());
+      return false;
+    } catch (SQLException refusal) {
+      return ACTIVE_TRANSACTION.equals(refusal.getSQLState());
     }
   }
 

@@ -4,16 +4,24 @@ import jakarta.persistence.PersistenceException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a persistence provider's own methods. The library must load without either provider. */
 final class ProviderReflection {
-  /** A session has hundreds of methods, and an enqueue must not search them. */
-  private static final Map<Signature, Method> METHODS = new ConcurrentHashMap<>();
-
-  private record Signature(Class<?> type, String name, int parameters) {}
+  /**
+   * A session has hundreds of methods, and an enqueue must not search them. The maps hold no type
+   * of the library, so that neither class loader keeps the other after a redeployment.
+   */
+  private static final ClassValue<Map<List<Object>, Method>> METHODS =
+      new ClassValue<>() {
+        @Override
+        protected Map<List<Object>, Method> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
 
   private ProviderReflection() {}
 
@@ -22,19 +30,17 @@ final class ProviderReflection {
   }
 
   static Method method(Object target, String name, int parameters) {
-    return METHODS.computeIfAbsent(
-        new Signature(target.getClass(), name, parameters), ProviderReflection::find);
+    Class<?> type = target.getClass();
+    return METHODS
+        .get(type)
+        .computeIfAbsent(List.of(name, parameters), any -> find(type, name, parameters));
   }
 
-  private static Method find(Signature wanted) {
-    return Arrays.stream(wanted.type().getMethods())
-        .filter(method -> method.getName().equals(wanted.name()))
-        .filter(method -> method.getParameterCount() == wanted.parameters())
+  private static Method find(Class<?> type, String name, int parameters) {
+    return Arrays.stream(type.getMethods())
+        .filter(method -> method.getName().equals(name) && method.getParameterCount() == parameters)
         .findFirst()
-        .orElseThrow(
-            () ->
-                new PersistenceException(
-                    wanted.type().getName() + " has no method " + wanted.name()));
+        .orElseThrow(() -> new PersistenceException(type.getName() + " has no method " + name));
   }
 
   /** Throws what the method throws. */

@@ -154,6 +154,18 @@ class OtherSchemaTest extends DatabaseTestBase {
   }
 
   @Test
+  void anIntakeThatHasLostItsFunctionIsRefusedToo() {
+    startBesideAnotherSchema(new DatabaseStack(DatabaseServer.POSTGRESQL, Orm.HIBERNATE));
+    database.execute("drop function tenant.outbox_action_table cascade");
+
+    Jta.begin();
+    application.execute("set local search_path = tenant");
+    SampleActions.outbox(store).enqueue(SampleActions.MAIL, "lost");
+
+    assertCommitRefused("no node looks");
+  }
+
+  @Test
   void aSearchPathIsRefusedOnlyIfItLeadsToOtherTables() {
     startBesideAnotherSchema(new DatabaseStack(DatabaseServer.POSTGRESQL, Orm.HIBERNATE));
     database.execute("create schema plain");

@@ -245,6 +245,17 @@ class UnitSetUpTest extends DatabaseTestBase {
     assertStoresExactly(start(onH2(orm).mappingFiles("units/defaults-orm.xml", MAPPING)));
   }
 
+  /** There Hibernate persists another of the entities. */
+  @Test
+  void unitWideDefaultsDoNotTouchActionsOnPostgres() {
+    JpaStore store =
+        start(unit(DatabaseServer.POSTGRESQL).mappingFiles("units/defaults-orm.xml", MAPPING));
+
+    Jta.run(() -> SampleActions.outbox(store).enqueue(SampleActions.MAIL, "key"));
+
+    assertThat(SampleActions.newKeys(store)).containsExactly("key");
+  }
+
   @Test
   void hibernateLogsNoWarningAboutTheMapping() {
     Logger hibernate = Logger.getLogger("org.hibernate.boot");

@@ -1,0 +1,62 @@
+package io.actionoutbox.jpa.dialect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.actionoutbox.jpa.fixture.DatabaseTestBase;
+import io.actionoutbox.jpa.fixture.NeedsNoEmptyDatabase;
+import io.actionoutbox.jpa.fixture.database.DatabaseServer;
+import io.actionoutbox.jpa.sql.Jdbc;
+import io.actionoutbox.jpa.sql.Sql;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** An open transaction is found while the driver is in auto-commit mode, whatever wraps it. */
+@NeedsNoEmptyDatabase
+class PostgresTransactionTest extends DatabaseTestBase {
+  /** What a wrapper does with {@code setReadOnly}. */
+  enum Wrapper {
+    FORWARDS,
+    SKIPS,
+    REFUSES
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theAnswerFollowsTheTransaction(Wrapper wrapper) throws SQLException {
+    Connection driver = own(DriverManager.getConnection(createOn(DatabaseServer.POSTGRESQL).url()));
+    Jdbc jdbc = new Jdbc(wrapped(driver, wrapper), "check");
+    Dialect dialect = new PostgresDialect();
+
+    assertThat(dialect.isInXaTransaction(jdbc)).isFalse();
+    jdbc.execute(Sql.of("begin"));
+    assertThat(dialect.isInXaTransaction(jdbc)).isTrue();
+    jdbc.execute(Sql.of("commit"));
+    assertThat(dialect.isInXaTransaction(jdbc)).isFalse();
+  }
+
+  private static Connection wrapped(Connection driver, Wrapper wrapper) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("setReadOnly") && wrapper != Wrapper.FORWARDS) {
+            if (wrapper == Wrapper.REFUSES) {
+              throw new SQLException("The pool manages this setting");
+            }
+            return null;
+          }
+          try {
+            return method.invoke(driver, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    return (Connection)
+        Proxy.newProxyInstance(
+            Wrapper.class.getClassLoader(), new Class<?>[] {Connection.class}, handler);
+  }
+}
