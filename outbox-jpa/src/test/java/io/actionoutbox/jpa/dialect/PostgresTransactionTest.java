@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.actionoutbox.jpa.fixture.DatabaseTestBase;
 import io.actionoutbox.jpa.fixture.NeedsNoEmptyDatabase;
 import io.actionoutbox.jpa.fixture.database.DatabaseServer;
+import io.actionoutbox.jpa.fixture.database.Proxies;
 import io.actionoutbox.jpa.sql.Jdbc;
 import io.actionoutbox.jpa.sql.Sql;
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -49,14 +48,8 @@ class PostgresTransactionTest extends DatabaseTestBase {
             }
             return null;
           }
-          try {
-            return method.invoke(driver, arguments);
-          } catch (InvocationTargetException e) {
-            throw e.getCause();
-          }
+          return Proxies.forward(driver, method, arguments);
         };
-    return (Connection)
-        Proxy.newProxyInstance(
-            Wrapper.class.getClassLoader(), new Class<?>[] {Connection.class}, handler);
+    return Proxies.proxy(Connection.class, handler);
   }
 }

@@ -1,13 +1,10 @@
 package io.actionoutbox.jpa.schema;
 
 import io.actionoutbox.jpa.fixture.database.CheckedCalls;
+import io.actionoutbox.jpa.fixture.database.Proxies;
 import io.actionoutbox.jpa.fixture.database.ScratchDatabase;
 import io.actionoutbox.jpa.sql.Jdbc;
 import io.actionoutbox.jpa.sql.StoreFailures;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -79,10 +76,10 @@ record Migrator(ScratchDatabase database, List<Migration> migrations, LockWaits 
   }
 
   private Connection withHook(Connection real) {
-    return proxy(
+    return Proxies.proxy(
         Connection.class,
         (proxy, method, arguments) -> {
-          Object result = invoke(real, method, arguments);
+          Object result = Proxies.forward(real, method, arguments);
           return result instanceof PreparedStatement statement
               ? withHook(statement, (String) arguments[0], real)
               : result;
@@ -90,28 +87,15 @@ record Migrator(ScratchDatabase database, List<Migration> migrations, LockWaits 
   }
 
   private PreparedStatement withHook(PreparedStatement real, String sql, Connection connection) {
-    return proxy(
+    return Proxies.proxy(
         PreparedStatement.class,
         (proxy, method, arguments) -> {
           if (!method.getName().equals("execute")) {
-            return invoke(real, method, arguments);
+            return Proxies.forward(real, method, arguments);
           }
           boolean[] hasRows = {false};
           hook.around(sql, connection, () -> hasRows[0] = real.execute());
           return hasRows[0];
         });
-  }
-
-  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-    return type.cast(
-        Proxy.newProxyInstance(Migrator.class.getClassLoader(), new Class<?>[] {type}, handler));
-  }
-
-  private static Object invoke(Object target, Method method, Object[] arguments) throws Throwable {
-    try {
-      return method.invoke(target, arguments);
-    } catch (InvocationTargetException e) {
-      throw e.getCause();
-    }
   }
 }
