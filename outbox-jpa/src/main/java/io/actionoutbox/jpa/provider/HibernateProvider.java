@@ -48,11 +48,10 @@ record HibernateProvider(
           factory, doReturningWork, factory::createEntityManager, false, returnsColumns);
     }
     Object builder = call(call(session, "getSessionFactory"), "withOptions");
-    Method openSession = ProviderReflection.method(builder, "openSession", 0);
     return new HibernateProvider(
         factory,
         doReturningWork,
-        () -> (EntityManager) invoke(openSession, builder),
+        () -> (EntityManager) call(builder, "openSession"),
         true,
         returnsColumns);
   }
