@@ -4,8 +4,6 @@ import io.actionoutbox.ActionHandler;
 import io.actionoutbox.ActionSink;
 import io.actionoutbox.AsyncActionHandler;
 import io.actionoutbox.ContextCarrier;
-import io.actionoutbox.DrainOptions;
-import io.actionoutbox.DrainReport;
 import io.actionoutbox.EnqueueOptions;
 import io.actionoutbox.EnqueueReport;
 import io.actionoutbox.Outbox;
@@ -15,20 +13,6 @@ import io.actionoutbox.engine.host.ConnectionBudget;
 import io.actionoutbox.engine.host.Observer;
 import io.actionoutbox.engine.host.Settings;
 import io.actionoutbox.engine.host.SinkSetup;
-import io.actionoutbox.ops.ActionChange;
-import io.actionoutbox.ops.ActionDetail;
-import io.actionoutbox.ops.ActionFilter;
-import io.actionoutbox.ops.ActionInfo;
-import io.actionoutbox.ops.BulkOperation;
-import io.actionoutbox.ops.BulkReport;
-import io.actionoutbox.ops.DeadLetterFilter;
-import io.actionoutbox.ops.DeadLetterGroup;
-import io.actionoutbox.ops.Excerpt;
-import io.actionoutbox.ops.LaneDetail;
-import io.actionoutbox.ops.LaneStatus;
-import io.actionoutbox.ops.Page;
-import io.actionoutbox.ops.PageRequest;
-import io.actionoutbox.ops.SinkStatus;
 import io.actionoutbox.spi.ActionRow;
 import io.actionoutbox.spi.Content;
 import io.actionoutbox.spi.Times;
@@ -40,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * handler at a time, on another thread. Due times follow a clock that only {@link #advance} moves.
  * A handler's timeout counts both advanced and real time, so a hanging handler cannot hang a test.
  */
-public final class InMemoryOutbox implements Outbox, OutboxAdmin {
+public final class InMemoryOutbox extends ForwardingAdmin implements Outbox, OutboxAdmin {
   /** One call at a time and one action a pass make the order of calls the same in every run. */
   private static final Settings SETTINGS =
       new Settings(
@@ -267,122 +250,7 @@ public final class InMemoryOutbox implements Outbox, OutboxAdmin {
   }
 
   @Override
-  public DrainReport drain(String sink, DrainOptions options) {
-    return engine.admin().drain(sink, options);
-  }
-
-  @Override
-  public List<SinkStatus> sinks() {
-    return engine.admin().sinks();
-  }
-
-  @Override
-  public Page<LaneStatus> lanes(String sink, PageRequest page) {
-    return engine.admin().lanes(sink, page);
-  }
-
-  @Override
-  public Optional<ActionDetail> action(long id) {
-    return engine.admin().action(id);
-  }
-
-  @Override
-  public Page<ActionInfo> deadLetters(DeadLetterFilter filter, PageRequest page) {
-    return engine.admin().deadLetters(filter, page);
-  }
-
-  @Override
-  public long countDeadLetters(DeadLetterFilter filter) {
-    return engine.admin().countDeadLetters(filter);
-  }
-
-  @Override
-  public Excerpt<DeadLetterGroup> deadLetterGroups(DeadLetterFilter filter) {
-    return engine.admin().deadLetterGroups(filter);
-  }
-
-  @Override
-  public Excerpt<LaneDetail> surveyLanes(String sink, @Nullable String lane, int limit) {
-    return engine.admin().surveyLanes(sink, lane, limit);
-  }
-
-  @Override
-  public Excerpt<ActionInfo> findByKeyPrefix(String prefix, int limit) {
-    return engine.admin().findByKeyPrefix(prefix, limit);
-  }
-
-  @Override
-  public OutboxAdmin onBehalfOf(String operator) {
-    return engine.admin().onBehalfOf(operator);
-  }
-
-  @Override
-  public ActionChange change(long id, @Nullable String version) {
-    return engine.admin().change(id, version);
-  }
-
-  @Override
-  public BulkReport replayAll(DeadLetterFilter filter, PageRequest batch) {
-    return engine.admin().replayAll(filter, batch);
-  }
-
-  @Override
-  public BulkReport discardAll(DeadLetterFilter filter, PageRequest batch) {
-    return engine.admin().discardAll(filter, batch);
-  }
-
-  @Override
-  public void pause(String sink) {
-    engine.admin().pause(sink);
-  }
-
-  @Override
-  public void resume(String sink) {
-    engine.admin().resume(sink);
-  }
-
-  @Override
-  public void pauseLane(String sink, String lane) {
-    engine.admin().pauseLane(sink, lane);
-  }
-
-  @Override
-  public void resumeLane(String sink, String lane) {
-    engine.admin().resumeLane(sink, lane);
-  }
-
-  @Override
-  public Page<ActionInfo> actions(ActionFilter filter, PageRequest page) {
-    return engine.admin().actions(filter, page);
-  }
-
-  @Override
-  public BulkReport cancelAll(ActionFilter filter, PageRequest batch) {
-    return engine.admin().cancelAll(filter, batch);
-  }
-
-  @Override
-  public BulkReport retryAll(ActionFilter filter, PageRequest batch) {
-    return engine.admin().retryAll(filter, batch);
-  }
-
-  @Override
-  public BulkReport erase(ActionFilter filter, PageRequest batch) {
-    return engine.admin().erase(filter, batch);
-  }
-
-  @Override
-  public long dryRun(BulkOperation operation, ActionFilter filter) {
-    return engine.admin().dryRun(operation, filter);
-  }
-
-  @Override
-  public void removeSink(String sink) {
-    engine.admin().removeSink(sink);
-  }
-
-  @Override
-  public SinkStatus recount(String sink) {
-    return engine.admin().recount(sink);
+  OutboxAdmin admin() {
+    return engine.admin();
   }
 }
