@@ -6,12 +6,16 @@ import io.actionoutbox.jpa.fixture.DatabaseTestBase;
 import io.actionoutbox.jpa.fixture.NeedsNoEmptyDatabase;
 import io.actionoutbox.jpa.fixture.database.DatabaseServer;
 import io.actionoutbox.jpa.fixture.database.Proxies;
+import io.actionoutbox.jpa.fixture.database.RecordingDriver;
 import io.actionoutbox.jpa.sql.Jdbc;
 import io.actionoutbox.jpa.sql.Sql;
 import java.lang.reflect.InvocationHandler;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -37,6 +41,19 @@ class PostgresTransactionTest extends DatabaseTestBase {
     assertThat(dialect.isInXaTransaction(jdbc)).isTrue();
     jdbc.execute(Sql.of("commit"));
     assertThat(dialect.isInXaTransaction(jdbc)).isFalse();
+  }
+
+  @Test
+  void theBareDriverIsSentNoStatement() throws SQLException {
+    String url = createOn(DatabaseServer.POSTGRESQL).url();
+    Jdbc jdbc = new Jdbc(own(new RecordingDriver().connect(url, new Properties())), "check");
+    jdbc.execute(Sql.of("begin"));
+
+    List<String> calls =
+        RecordingDriver.record(
+            () -> assertThat(new PostgresDialect().isInXaTransaction(jdbc)).isTrue());
+
+    assertThat(calls).isEmpty();
   }
 
   private static Connection wrapped(Connection driver, Wrapper wrapper) {

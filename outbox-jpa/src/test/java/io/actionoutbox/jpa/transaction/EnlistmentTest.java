@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.actionoutbox.Outbox;
 import io.actionoutbox.jpa.JpaStore;
-import io.actionoutbox.jpa.dialect.Dialects;
 import io.actionoutbox.jpa.fixture.Account;
 import io.actionoutbox.jpa.fixture.DatabaseStack;
 import io.actionoutbox.jpa.fixture.DatabaseTestBase;
@@ -14,16 +13,12 @@ import io.actionoutbox.jpa.fixture.NeedsNoEmptyDatabase;
 import io.actionoutbox.jpa.fixture.SampleActions;
 import io.actionoutbox.jpa.fixture.UnitBuilder;
 import io.actionoutbox.jpa.fixture.database.CheckedCalls;
-import io.actionoutbox.jpa.fixture.database.DatabaseServer;
 import io.actionoutbox.jpa.fixture.database.RecordingDriver;
 import io.actionoutbox.jpa.fixture.database.StrayConnections;
-import io.actionoutbox.jpa.provider.JpaProvider;
 import io.actionoutbox.spi.ActionRow;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -118,26 +113,6 @@ class EnlistmentTest extends DatabaseTestBase {
         .filteredOn(call -> !call.matches("(?i)select last(val|_insert_\\w+)\\(\\)"))
         .hasSize(2)
         .allMatch(call -> call.contains("outbox_intake"));
-  }
-
-  @Test
-  void underXaItCostsNoneOnPostgres() {
-    store = start(unit(DatabaseServer.POSTGRESQL).xa());
-    JpaProvider provider = application.ownTransactions(Duration.ofMinutes(1)).provider();
-    Enlistment enlistment = new Enlistment(provider, database.jdbc(Dialects::of));
-    Jta.begin();
-
-    long sentByTheCheck =
-        enlistment.run(
-            application.entityManager(),
-            "check",
-            jdbc ->
-                database.count(
-                    """
-                    pg_stat_activity where datname = current_database() \
-                    and state = 'idle in transaction' and query <> 'BEGIN'"""));
-
-    assertThat(sentByTheCheck).isZero();
   }
 
   /** Makes each connection of the work the stray in turn, until the work gets by without one. */
